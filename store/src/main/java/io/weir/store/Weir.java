@@ -1,0 +1,43 @@
+package io.weir.store;
+
+import io.weir.store.api.Env;
+import io.weir.store.api.Storage;
+import io.weir.store.api.Warehouse;
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Schema;
+import java.util.Map;
+
+/** The entry point of the store. */
+@SuppressWarnings("DoNotCallSuggester")
+public final class Weir {
+    private Weir() {}
+
+    /** Opens the warehouse at an absolute path or a {@code file:} URI. Nothing is created before the first table is. */
+    public static Warehouse open(String location) {
+        return open(location, Env.system());
+    }
+
+    public static Warehouse open(String location, Env env) {
+        return open(storage(location), env);
+    }
+
+    /** Opens a warehouse on the given storage, which it closes with itself. */
+    public static Warehouse open(Storage storage, Env env) {
+        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+    }
+
+    /** The storage that {@link #open(String)} would use. A scheme that Weir does not have is refused by name. */
+    public static Storage storage(String location) {
+        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+    }
+
+    /** Checks a new table's options, as far as that is possible without its schema. */
+    public static void checkOptions(Map<String, String> options) {
+        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+    }
+
+    /** Checks a new table's definition as {@link Warehouse#create} would, without creating it. */
+    public static void check(Schema schema, Map<String, String> options) {
+        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+    }
+}

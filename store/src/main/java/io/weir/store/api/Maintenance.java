@@ -1,0 +1,12 @@
+package io.weir.store.api;
+
+import java.util.Optional;
+
+/** Upkeep on demand. Writers do the routine part by themselves. */
+public interface Maintenance {
+    /** Merges each bucket into one sorted run, or an append table's small files into large ones. Empty if there was nothing to do. */
+    Optional<Outcome> compactFully();
+
+    /** Removes the snapshots that the table's options no longer retain, with their files, and returns how many. */
+    int expireSnapshots();
+}

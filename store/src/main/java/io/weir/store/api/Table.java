@@ -1,0 +1,71 @@
+package io.weir.store.api;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A table under one of its schemas. Rows of any snapshot are read in that schema. Thread-safe. */
+public interface Table {
+    /** The full name, or the folder of a table that was opened by folder. */
+    String name();
+
+    Schema schema();
+
+    /** The options that are stored with the table. */
+    Map<String, String> options();
+
+    /** An option's stored value, or else its default; empty if it has neither. */
+    Optional<String> option(String key);
+
+    /**
+     * Adds nullable fields and widens types, at any depth, so that the table covers {@code wider}. Fields are matched
+     * by name; none is dropped, narrowed or moved, and no data is rewritten. Safe against concurrent changes.
+     *
+     * @return the table under the resulting schema; this object keeps its own
+     * @throws WeirException INVALID if a key or partition column would change, or two types have no common form
+     */
+    Table evolve(Schema wider);
+
+    /**
+     * The snapshot that {@code at} names. Empty only for the latest snapshot of a table that has none.
+     *
+     * @throws WeirException INVALID if it has expired or never existed
+     */
+    Optional<Snapshot> snapshot(At at);
+
+    /** How far the named source has been applied to this table, as of now. */
+    Progress progress(String source);
+
+    /** The size and shape of each bucket that holds files. */
+    List<BucketStats> buckets(At at);
+
+    /**
+     * Checks one row of a batch in this table's schema, as {@link TableWriter#write} would. Does no I/O.
+     *
+     * @throws WeirException INVALID, naming the column but not the value
+     */
+    void check(Batch rows, int row);
+
+    /** Divides a read of the named columns into parts that may run in parallel. */
+    List<Split> plan(At at, List<String> columns);
+
+    /** The merged rows of a split, all of kind INSERT; in key order if the table has a key. */
+    Cursor scan(Split split);
+
+    /** The rows of all splits, one split after the other. */
+    Cursor scan(At at, List<String> columns);
+
+    /**
+     * The changes of snapshots {@code from} to {@code to}, both included. {@code to} may lie in the future. Without a
+     * changelog producer they are the rows that each commit added. Truncation shows no changes.
+     */
+    ChangeStream changes(long from, long to);
+
+    /** Opens a reader of rows by primary key. */
+    Lookup lookup(At at);
+
+    Maintenance maintenance();
+}

@@ -1,0 +1,23 @@
+package io.weir.store.api;
+
+/**
+ * Writers that share one memory budget. When it is spent, the largest buffer goes to disk; nothing becomes visible
+ * before its commit. A session and all its writers belong to one thread.
+ */
+public interface WriteSession extends AutoCloseable {
+    /** Opens a writer that commits no offsets. */
+    TableWriter writer(Table table);
+
+    /**
+     * Opens a writer for the input that follows {@code from}, as read from {@link Table#progress}. Its commits are
+     * rejected once anyone else has moved an offset that they move.
+     */
+    TableWriter writer(Table table, Progress from);
+
+    /** Whether uncommitted rows have outgrown the budget, so that now is a good time to commit. */
+    boolean isFull();
+
+    /** Closes the writers that are still open. */
+    @Override
+    void close();
+}
