@@ -20,8 +20,14 @@
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
+      <artifactId>parquet-format-structures</artifactId>
       <version>${parquet.version}</version>
+    </dependency>
+    <!-- Reads Parquet pages that other writers compressed with Snappy or LZ4. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
@@ -35,13 +41,18 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
-    <!-- parquet-java's signatures name Hadoop's types. -->
+
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>${parquet.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <scope>provided</scope>
+      <scope>test</scope>
     </dependency>
-
     <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>

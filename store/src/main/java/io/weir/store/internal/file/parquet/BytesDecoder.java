@@ -1,0 +1,237 @@
+package io.weir.store.internal.file.parquet;
+
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
+import io.weir.store.data.DataType;
+import org.apache.parquet.format.Encoding;
+
+/**
+ * Decodes byte strings. They are expanded only as they are read, since a small page of ids or of shared prefixes can
+ * stand for a great many bytes.
+ */
+final class BytesDecoder implements ValueDecoder {
+    private final int fixedLength;
+    private final ByteSink page = new ByteSink();
+    private final Run run = new Run();
+    private final Ids ids = new Ids();
+    private ByteStrings current = run;
+
+    /** @param fixedLength the length of every value, or 0 if each is stored with its own */
+    BytesDecoder(int fixedLength) {
+        this.fixedLength = fixedLength;
+    }
+
+    @Override
+    public ByteSink pageBuffer(Scratch scratch) {
+        return page;
+    }
+
+    @Override
+    public void loadDictionary(ByteSource in, int count) {
+        run.loadPlain(in, count, fixedLength);
+        BytesColumn entries = (BytesColumn) Column.of(DataType.BYTES);
+        entries.reserve(count, Math.toIntExact(run.byteLength(count) + Words.SLACK));
+        run.read(entries, count);
+        ids.setDictionary(entries);
+    }
+
+    @Override
+    public void dropDictionary() {
+        ids.setDictionary((BytesColumn) Column.of(DataType.BYTES));
+    }
+
+    @Override
+    public void loadPage(Encoding encoding, ByteSource in, int count, Scratch scratch) {
+        current = switch (encoding) {
+            case PLAIN -> run.loadPlain(in, count, fixedLength);
+            case BYTE_STREAM_SPLIT ->
+                run.loadPlain(ValueDecoder.joinStreams(in, count, fixedLength), count, fixedLength);
+            case DELTA_LENGTH_BYTE_ARRAY -> run.loadLengths(in, count, scratch);
+            case DELTA_BYTE_ARRAY -> new Prefixed(in, count, run, scratch);
+            case PLAIN_DICTIONARY, RLE_DICTIONARY -> ids.load(in, count);
+            default -> throw ValueDecoder.unknown(encoding);
+        };
+    }
+
+    @Override
+    public long byteLength(int count) {
+        return current.byteLength(count);
+    }
+
+    @Override
+    public void read(Column into, int count) {
+        current.read((BytesColumn) into, count);
+    }
+
+    /** The rest of a page, in one of the forms that it can take. */
+    private sealed interface ByteStrings {
+        long byteLength(int count);
+
+        void read(BytesColumn into, int count);
+    }
+
+    /** Values that lie end to end, as in a column. */
+    private static final class Run implements ByteStrings {
+        private byte[] bytes = new byte[0];
+        private int[] offsets = new int[0];
+        private int position;
+
+        /** Closes the gaps that the lengths leave, in place. */
+        Run loadPlain(ByteSource in, int count, int fixedLength) {
+            reset(in, count);
+            int end = offsets[0];
+            for (int i = 1; i <= count; i++) {
+                int length = fixedLength > 0 ? fixedLength : in.readInt();
+                System.arraycopy(bytes, in.take(length), bytes, end, length);
+                end += length;
+                offsets[i] = end;
+            }
+            Malformed.unless(in.remaining() == 0, "a page has the wrong size");
+            return this;
+        }
+
+        Run loadLengths(ByteSource in, int count, Scratch scratch) {
+            long[] lengths = scratch.longs(count);
+            Delta.decode(in, lengths, count);
+            reset(in, count);
+            long end = offsets[0];
+            for (int i = 0; i < count; i++) {
+                end += Integer.toUnsignedLong((int) lengths[i]);
+                offsets[i + 1] = (int) end;
+            }
+            Malformed.unless(end - offsets[0] == in.remaining(), "a page has the wrong size");
+            return this;
+        }
+
+        private void reset(ByteSource in, int count) {
+            bytes = in.bytes();
+            offsets = Scratch.atLeast(offsets, count + 1);
+            offsets[0] = in.take(0);
+            position = 0;
+        }
+
+        @Override
+        public long byteLength(int count) {
+            return (long) offsets[position + count] - offsets[position];
+        }
+
+        @Override
+        public void read(BytesColumn into, int count) {
+            int length = (int) byteLength(count);
+            into.reserve(count, length);
+            int[] ends = into.offsets();
+            int row = into.size();
+            System.arraycopy(bytes, offsets[position], into.bytes(), ends[row], length);
+            int shift = ends[row] - offsets[position];
+            for (int i = 1; i <= count; i++) {
+                ends[row + i] = offsets[position + i] + shift;
+            }
+            into.advance(count);
+            position += count;
+        }
+    }
+
+    /** Values that are ids in a dictionary. */
+    private static final class Ids implements ByteStrings {
+        /** Values up to this length are copied as two words, whatever their length. */
+        private static final int SHORT = Words.SLACK;
+
+        private BytesColumn dictionary = (BytesColumn) Column.of(DataType.BYTES);
+        private int longest;
+        private int[] ids = new int[0];
+        private int position;
+
+        void setDictionary(BytesColumn entries) {
+            dictionary = entries;
+            longest = 0;
+            for (int id = 0; id < entries.size(); id++) {
+                longest = Math.max(longest, entries.length(id));
+            }
+        }
+
+        Ids load(ByteSource in, int count) {
+            ids = Scratch.atLeast(ids, count);
+            position = 0;
+            ValueDecoder.decodeIds(in, ids, count);
+            int outside = 0;
+            int last = dictionary.size() - 1;
+            for (int i = 0; i < count; i++) {
+                outside |= ids[i] | (last - ids[i]);
+            }
+            Malformed.unless(outside >= 0, "a value is not in its dictionary");
+            return this;
+        }
+
+        @Override
+        public long byteLength(int count) {
+            if (longest <= SHORT) {
+                return (long) longest * count;
+            }
+            long length = 0;
+            for (int i = position; i < position + count; i++) {
+                length += dictionary.length(ids[i]);
+            }
+            return length;
+        }
+
+        @Override
+        public void read(BytesColumn into, int count) {
+            into.reserve(count, Math.toIntExact(byteLength(count) + SHORT));
+            byte[] source = dictionary.bytes();
+            int[] starts = dictionary.offsets();
+            byte[] bytes = into.bytes();
+            int[] ends = into.offsets();
+            int row = into.size();
+            int end = ends[row];
+            for (int i = 0; i < count; i++) {
+                int id = ids[position + i];
+                int start = starts[id];
+                int length = starts[id + 1] - start;
+                if (length <= SHORT) {
+                    Words.putLong(bytes, end, Words.getLong(source, start));
+                    Words.putLong(bytes, end + Long.BYTES, Words.getLong(source, start + Long.BYTES));
+                } else {
+                    System.arraycopy(source, start, bytes, end, length);
+                }
+                end += length;
+                ends[row + i + 1] = end;
+            }
+            into.advance(count);
+            position += count;
+        }
+    }
+
+    /** Values that each begin with part of the one before. */
+    private static final class Prefixed implements ByteStrings {
+        private final long[] prefixLengths;
+        private final Run suffixes;
+        private final ByteSink value = new ByteSink();
+
+        Prefixed(ByteSource in, int count, Run run, Scratch scratch) {
+            prefixLengths = new long[count];
+            Delta.decode(in, prefixLengths, count);
+            suffixes = run.loadLengths(in, count, scratch);
+        }
+
+        @Override
+        public long byteLength(int count) {
+            long length = suffixes.byteLength(count);
+            for (int i = suffixes.position; i < suffixes.position + count; i++) {
+                length += (int) prefixLengths[i];
+            }
+            return length;
+        }
+
+        @Override
+        public void read(BytesColumn into, int count) {
+            for (int i = suffixes.position; i < suffixes.position + count; i++) {
+                int shared = (int) prefixLengths[i];
+                Malformed.unless(shared >= 0 && shared <= value.size(), "a prefix is out of range");
+                value.truncate(shared);
+                value.write(suffixes.bytes, suffixes.offsets[i], suffixes.offsets[i + 1] - suffixes.offsets[i]);
+                into.append(value.bytes(), 0, value.size());
+            }
+            suffixes.position += count;
+        }
+    }
+}

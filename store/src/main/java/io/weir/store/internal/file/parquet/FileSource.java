@@ -1,0 +1,85 @@
+package io.weir.store.internal.file.parquet;
+
+import io.weir.store.api.Storage;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An open file, read in ranges. A small one is fetched whole, in one request. */
+final class FileSource implements AutoCloseable {
+    private static final int SMALL_FILE_BYTES = 256 << 10;
+
+    private final Storage.Input input;
+    private final long size;
+    private byte @Nullable [] whole;
+
+    FileSource(Storage.Input input, long size) {
+        this.input = input;
+        this.size = size;
+    }
+
+    long size() {
+        return size;
+    }
+
+    byte[] tail(int length) {
+        byte[] small = whole();
+        if (small != null) {
+            return small;
+        }
+        byte[] tail = new byte[length];
+        input.read(size - length, tail, 0, length);
+        return tail;
+    }
+
+    /** A stream over part of the file that holds at most {@code readAhead} bytes of it. */
+    InputStream range(long start, long length, int readAhead) {
+        Malformed.unless(start >= 0 && length > 0 && length <= size - start, "a column lies outside the file");
+        byte[] small = whole();
+        return small != null
+                ? new ByteArrayInputStream(small, (int) start, (int) length)
+                : new BufferedInputStream(new RangeStream(start, start + length), (int) Math.min(length, readAhead));
+    }
+
+    private byte @Nullable [] whole() {
+        if (whole == null && size <= SMALL_FILE_BYTES) {
+            byte[] bytes = new byte[(int) size];
+            input.read(0, bytes, 0, bytes.length);
+            whole = bytes;
+        }
+        return whole;
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+
+    private final class RangeStream extends InputStream {
+        private final long end;
+        private long position;
+
+        RangeStream(long start, long end) {
+            this.position = start;
+            this.end = end;
+        }
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) {
+            if (position == end) {
+                return -1;
+            }
+            int taken = (int) Math.min(length, end - position);
+            input.read(position, into, offset, taken);
+            position += taken;
+            return taken;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package io.weir.store.internal.file.parquet;
+
+import io.weir.store.api.Storage;
+import io.weir.store.data.Column;
+import io.weir.store.data.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.format.SchemaElement;
+
+/** Writes one file. It is created when the first row group is written. One thread only. */
+public final class ParquetWriter implements AutoCloseable {
+    private final String path;
+    private final ParquetConfig config;
+    private final List<SchemaElement> schema;
+    private final FileSink file;
+    private FieldWriter[] fields;
+    private long rows;
+    private long bufferedRows;
+
+    /** False once finished or closed, and during a change, so that one which fails half way ends the writer. */
+    private boolean usable = true;
+
+    /**
+     * A finished file.
+     *
+     * @param columns one for each top-level field
+     */
+    public record Written(long size, long rows, List<ColumnBounds> columns) {}
+
+    public ParquetWriter(Storage storage, String path, List<Field> fields, ParquetConfig config) {
+        this.path = path;
+        this.config = config;
+        this.schema = SchemaElements.of(fields);
+        this.file = new FileSink(storage, path);
+        List<List<Leaf>> leaves = new ArrayList<>();
+        fields.forEach(field -> leaves.add(new ArrayList<>()));
+        new Layout(schema, fields)
+                .leaves()
+                .forEach(leaf -> leaves.get(leaf.field()).add(leaf));
+        this.fields = new FieldWriter[fields.size()];
+        Arrays.setAll(this.fields, i -> new FieldWriter(fields.get(i).type(), leaves.get(i), config));
+    }
+
+    /**
+     * Appends rows {@code from} (included) to {@code to} (excluded), and keeps no reference to the columns. A null in
+     * a NOT NULL column is written as zero or empty.
+     */
+    public void write(Column[] columns, int from, int to) {
+        for (int start = from; start < to; start += FieldWriter.PAGE_ROWS) {
+            beginChange();
+            int end = Math.min(to, start + FieldWriter.PAGE_ROWS);
+            long buffered = 0;
+            for (int i = 0; i < fields.length; i++) {
+                fields[i].write(columns[i], start, end);
+                buffered += fields[i].encodedBytes() + fields[i].pendingBytes();
+            }
+            rows += end - start;
+            bufferedRows += end - start;
+            usable = true;
+            if (buffered >= config.rowGroupBytes()) {
+                flushRowGroup();
+            }
+        }
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** About how large the file would be if it were finished now. */
+    public long estimatedSize() {
+        long size = file.position();
+        for (FieldWriter field : fields) {
+            size += field.encodedBytes() + field.pendingBytes() / 2;
+        }
+        return size;
+    }
+
+    /** The heap held for rows. {@link #flushRowGroup} gives back all but what the footer needs. */
+    public long bufferedBytes() {
+        long bytes = file.retainedBytes();
+        for (FieldWriter field : fields) {
+            bytes += field.retainedBytes();
+        }
+        return bytes;
+    }
+
+    /** Writes the buffered rows, if there are any. */
+    public void flushRowGroup() {
+        beginChange();
+        if (bufferedRows > 0) {
+            endPages();
+            try (Scratch scratch = Scratch.borrow()) {
+                writeRowGroup(scratch);
+                file.flush(scratch);
+            }
+        }
+        usable = true;
+    }
+
+    public Written finish() {
+        beginChange();
+        endPages();
+        try (Scratch scratch = Scratch.borrow()) {
+            writeRowGroup(scratch);
+            file.finish(schema, scratch);
+        }
+        return new Written(
+                file.position(),
+                rows,
+                Arrays.stream(fields).map(FieldWriter::bounds).toList());
+    }
+
+    private void endPages() {
+        for (FieldWriter field : fields) {
+            field.endPages();
+        }
+    }
+
+    private void writeRowGroup(Scratch scratch) {
+        file.begin(scratch);
+        if (bufferedRows > 0) {
+            for (FieldWriter field : fields) {
+                field.writeTo(file, scratch);
+            }
+            file.endRowGroup(bufferedRows);
+            bufferedRows = 0;
+        }
+    }
+
+    private void beginChange() {
+        if (!usable) {
+            throw new IllegalStateException("The writer of %s has finished, failed or been closed.".formatted(path));
+        }
+        usable = false;
+    }
+
+    /** Discards the file unless it was finished. */
+    @Override
+    public void close() {
+        usable = false;
+        fields = new FieldWriter[0];
+        file.close();
+    }
+}
