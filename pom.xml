@@ -20,6 +20,7 @@
 
   <modules>
     <module>store</module>
+    <module>registry-stub</module>
     <module>schema</module>
     <module>connect-sink</module>
     <module>cli</module>
