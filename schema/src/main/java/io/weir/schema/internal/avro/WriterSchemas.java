@@ -1,0 +1,38 @@
+package io.weir.schema.internal.avro;
+
+import io.weir.schema.internal.registry.BoundedCache;
+import io.weir.schema.internal.registry.RegisteredSchema;
+import io.weir.schema.internal.registry.RegistryClient;
+import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.registry.SchemaId;
+import java.util.function.Function;
+import org.apache.kafka.connect.errors.DataException;
+
+/** Fetches the schemas that records name, and keeps what a reader compiles from each. Thread-safe. */
+final class WriterSchemas<T> {
+    private final BoundedCache<Key, T> cache;
+    private final Function<Key, T> load;
+
+    /** An id means something only within a registry's context, and the subject chooses that. */
+    private record Key(SchemaId id, String topic, boolean isKey) {}
+
+    WriterSchemas(RegistryClient client, RegistryConfig config, Mapping mapping, Function<AvroType, T> compile) {
+        cache = new BoundedCache<>(config.cacheCapacity());
+        load = key -> {
+            RegisteredSchema schema = client.fetch(key.id(), SubjectStrategy.ofTopic(key.topic(), key.isKey()));
+            return compile.apply(compile(schema, mapping));
+        };
+    }
+
+    T get(SchemaId id, String topic, boolean isKey) {
+        return cache.get(new Key(id, topic, isKey), load);
+    }
+
+    static AvroType compile(RegisteredSchema schema, Mapping mapping) {
+        if (!schema.type().equals("AVRO")) {
+            throw new DataException(
+                    "The schema is %s, not Avro. Use a converter for that format.".formatted(schema.type()));
+        }
+        return TypeCompiler.compile(schema.text(), schema.references(), mapping);
+    }
+}
