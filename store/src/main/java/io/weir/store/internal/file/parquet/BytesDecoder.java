@@ -49,7 +49,7 @@ final class BytesDecoder implements ValueDecoder {
             case DELTA_LENGTH_BYTE_ARRAY -> run.loadLengths(in, count, scratch);
             case DELTA_BYTE_ARRAY -> new Prefixed(in, count, run, scratch);
             case PLAIN_DICTIONARY, RLE_DICTIONARY -> ids.load(in, count);
-            default -> throw ValueDecoder.unknown(encoding);
+            default -> throw ValueDecoder.misplaced(encoding);
         };
     }
 

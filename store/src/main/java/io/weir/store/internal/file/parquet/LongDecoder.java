@@ -46,7 +46,7 @@ final class LongDecoder implements ValueDecoder {
             case DELTA_BINARY_PACKED -> readDeltas(in, count);
             case BYTE_STREAM_SPLIT -> readPlain(ValueDecoder.joinStreams(in, count, length), values, count);
             case RLE -> readRuns(in, scratch.ints(count), count);
-            default -> throw ValueDecoder.unknown(encoding);
+            default -> throw ValueDecoder.misplaced(encoding);
         }
     }
 
@@ -78,7 +78,9 @@ final class LongDecoder implements ValueDecoder {
     }
 
     private void readRuns(ByteSource in, int[] bits, int count) {
-        Malformed.unless(type == Type.BOOLEAN, "a page has the wrong encoding");
+        if (type != Type.BOOLEAN) {
+            throw ValueDecoder.misplaced(Encoding.RLE);
+        }
         Rle.decode(in.slice(in.readInt()), 1, bits, count);
         for (int i = 0; i < count; i++) {
             values[i] = bits[i] & 1;

@@ -84,8 +84,11 @@ final class PageReader {
         return new Page(false, claim(header.getNum_values()), header.getEncoding(), repetitions, definitions, body);
     }
 
-    private static ByteSource levels(ByteSource body, int max, Encoding encoding) {
+    private ByteSource levels(ByteSource body, int max, Encoding encoding) {
         if (max > 0 && encoding != Encoding.RLE) {
+            Malformed.unless(
+                    encoding == Encoding.BIT_PACKED && chunk.getEncodings().contains(encoding),
+                    "levels have the wrong encoding");
             throw new UnsupportedOperationException("it has levels in the encoding " + encoding);
         }
         return body.slice(max > 0 ? body.readInt() : 0);

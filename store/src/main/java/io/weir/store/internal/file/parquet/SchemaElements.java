@@ -36,7 +36,7 @@ final class SchemaElements {
     /** The root, then every node, depth first. */
     static List<SchemaElement> of(List<Field> fields) {
         SchemaElements schema = new SchemaElements();
-        schema.addMembers(new SchemaElement("table"), fields);
+        schema.addMembers(new SchemaElement("paimon_schema"), fields);
         return schema.elements;
     }
 
@@ -67,7 +67,8 @@ final class SchemaElements {
             }
             case MAP -> {
                 annotate(element, ConvertedType.MAP, LogicalType.MAP(new MapType()));
-                addRepeated(element, new SchemaElement("key_value").setNum_children(2));
+                SchemaElement entry = new SchemaElement("key_value").setConverted_type(ConvertedType.MAP_KEY_VALUE);
+                addRepeated(element, entry.setNum_children(2));
                 addUnnamed("key", type.fields().get(0).type().notNull(), owner, depth, -1);
                 addUnnamed("value", type.fields().get(1).type(), owner, depth, 1);
             }

@@ -51,7 +51,7 @@ sealed interface ValueDecoder permits LongDecoder, BytesDecoder, WideDecoder {
         return new ByteSource(bytes, start, start + size);
     }
 
-    static UnsupportedOperationException unknown(Encoding encoding) {
-        return new UnsupportedOperationException("it has values in the encoding " + encoding);
+    static Malformed misplaced(Encoding encoding) {
+        return new Malformed("a page has an encoding that its type cannot have: " + encoding);
     }
 }

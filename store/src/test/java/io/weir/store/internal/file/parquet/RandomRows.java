@@ -133,7 +133,7 @@ final class RandomRows {
         };
     }
 
-    private Object scalar(DataType type, int bits) {
+    Object scalar(DataType type, int bits) {
         long number = random.nextLong() >> (Long.SIZE - bits);
         double real = bits % 3 == 0 ? ODD_DOUBLES[random.nextInt(ODD_DOUBLES.length)] : number / 8.0;
         return switch (type.kind()) {

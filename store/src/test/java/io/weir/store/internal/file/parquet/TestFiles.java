@@ -6,6 +6,9 @@ import io.weir.store.api.Storage;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -14,6 +17,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 
 /** Writes and reads whole files, and compares their content. */
 final class TestFiles {
@@ -72,6 +77,15 @@ final class TestFiles {
             } while (rows > 0);
         }
         return columns;
+    }
+
+    static FileMetaData footer(byte[] file) {
+        int length = Words.getInt(file, file.length - 8);
+        try {
+            return Util.readFileMetaData(new ByteArrayInputStream(file, file.length - 8 - length, length));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void assertSame(Column[] actual, Column[] expected) {
