@@ -1,0 +1,315 @@
+package io.weir.store.internal.commit;
+
+import io.weir.store.api.At;
+import io.weir.store.api.Offset;
+import io.weir.store.api.Outcome;
+import io.weir.store.api.Progress;
+import io.weir.store.api.Snapshot;
+import io.weir.store.api.WeirException;
+import io.weir.store.api.WeirException.Kind;
+import io.weir.store.internal.commit.Ledger.Verdict;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.SnapshotLog;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes one writer's edits, each as one snapshot. One thread only.
+ *
+ * <p>An edit is taken to be computed against {@link #head()}. If others have committed since, it goes on top of their
+ * commits unless they conflict, and the head then includes theirs. After {@link Outcome.Unknown} the next commit must be
+ * the same call. After {@link Outcome.Rejected} or an exception, no snapshot names the edit's new files or ever will.
+ */
+public final class Committer {
+    private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+    private static final int MAX_ATTEMPTS = 200;
+    private static final int MAX_BACKOFF_SHIFT = 9;
+
+    private final TableDir dir;
+    private final SnapshotLog log;
+    private final TableSchema schema;
+    private final OffsetFence fence;
+    private final OffsetGuard guard;
+    private final String writer;
+    private Version head;
+    private long commits;
+    private @Nullable Pending pending;
+
+    /** A commit that has no outcome yet. */
+    private static final class Pending {
+        final Change change;
+        final Version base;
+
+        /** The attempt whose manifests are in storage. */
+        @Nullable
+        Draft draft;
+
+        /** What the draft would make of the table. Set while its snapshot may have landed. */
+        @Nullable
+        Version sent;
+
+        Pending(Change change, Version base) {
+            this.change = change;
+            this.base = base;
+        }
+    }
+
+    /** {@code from} is null for a writer that commits no offsets. */
+    public Committer(TableDir dir, TableSchema schema, @Nullable Progress from) {
+        schema.checkWritable();
+        this.dir = dir;
+        this.log = dir.snapshots();
+        this.schema = schema;
+        this.fence = new OffsetFence(dir.name(), from);
+        this.guard = new OffsetGuard(dir);
+        this.writer = "weir-" + HexFormat.of().toHexDigits(dir.files().nextRandom());
+        this.head = dir.version(At.LATEST);
+    }
+
+    /** How far a source has been applied to the table, as of now. */
+    public static Progress progress(TableDir dir, String source) {
+        while (true) {
+            Optional<SnapshotFile> latest = dir.snapshots().find(At.LATEST);
+            try {
+                return Ledger.find(dir, latest).progress(source);
+            } catch (WeirException e) {
+                rethrowUnlessOvertaken(dir, latest, e);
+            }
+        }
+    }
+
+    /** The version of the last commit or {@link #refresh}. */
+    public Version head() {
+        return head;
+    }
+
+    public Version refresh() {
+        head = dir.refresh(head);
+        return head;
+    }
+
+    /** Publishes new rows, in files that the edit only adds, together with the offsets that they reach. */
+    public Outcome append(Edit edit, Map<String, Offset> reached) {
+        if (!edit.removed().isEmpty()) {
+            throw new WeirException(Kind.INTERNAL, "An append to %s removes files.".formatted(dir.name()));
+        }
+        return commit(new Change(Snapshot.Kind.APPEND, edit, reached));
+    }
+
+    /** Replaces files with others that hold the same rows. The edit may be older than the head. */
+    public Outcome compact(Edit edit) {
+        return commit(new Change(Snapshot.Kind.COMPACT, edit, Map.of()));
+    }
+
+    /** Drops all files and hash indexes, including those that others have added meanwhile. */
+    public Outcome truncate(Map<String, Offset> reached) {
+        return commit(new Change(Snapshot.Kind.OVERWRITE, Edit.EMPTY, reached));
+    }
+
+    private Outcome commit(Change change) {
+        Pending commit = pending;
+        if (commit == null || !commit.change.equals(change)) {
+            abandonPending();
+            boolean moves = fence.moves(change.reached());
+            if (!moves && !change.truncates() && change.edit().isEmpty() && head.id() > 0) {
+                return new Outcome.Committed(head.snapshot().orElseThrow());
+            }
+            commit = new Pending(change, head);
+            pending = commit;
+        }
+        try {
+            Outcome outcome = drive(commit);
+            pending = null;
+            return outcome;
+        } catch (WeirException e) {
+            if (commit.sent != null || e.kind() == Kind.UNAVAILABLE) {
+                return new Outcome.Unknown(e);
+            }
+            abandonPending();
+            throw e;
+        }
+    }
+
+    private void abandonPending() {
+        if (pending != null) {
+            if (pending.sent != null) {
+                throw new WeirException(
+                        Kind.INVALID,
+                        "Cannot commit to %s: the last commit's outcome is unknown. Repeat that commit, or close the writer."
+                                .formatted(dir.name()));
+            }
+            discardDraft(pending);
+            pending = null;
+        }
+    }
+
+    private Outcome drive(Pending commit) {
+        Version latest = commit.base;
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            if (commit.sent == null) {
+                discardDraft(commit);
+                backOff(attempt);
+                latest = dir.refresh(latest);
+                Optional<String> conflict = tryPrepare(commit, latest);
+                if (conflict.isPresent()) {
+                    return rejected(conflict.get());
+                }
+            }
+            Version sent = commit.sent;
+            if (sent != null && commit.draft != null && publish(commit.draft, sent)) {
+                return landed(commit.change, sent);
+            }
+            commit.sent = null;
+        }
+        discardDraft(commit);
+        return rejected("other writers were quicker %s times in a row".formatted(MAX_ATTEMPTS));
+    }
+
+    /** Leaves nothing to send if expiry has removed a file of {@code latest}, which is then no longer the latest. */
+    private Optional<String> tryPrepare(Pending commit, Version latest) {
+        try {
+            return prepare(commit, latest);
+        } catch (WeirException e) {
+            rethrowUnlessOvertaken(dir, latest.snapshot(), e);
+            return Optional.empty();
+        }
+    }
+
+    /** Drafts the change on top of {@code latest}, or says why it cannot go there. */
+    private Optional<String> prepare(Pending commit, Version latest) {
+        Change change = commit.change;
+        TableSchema newest = dir.schemas().latest();
+        Ledger ledger = Ledger.find(dir, latest.snapshot());
+        Optional<String> conflict = fence.check(ledger, change.reached())
+                .or(() -> new ConflictCheck(dir, schema, change, commit.base, latest).find(newest));
+        if (conflict.isPresent()) {
+            return conflict;
+        }
+        long id = latest.id() + 1;
+        Map<String, String> properties =
+                fence.record(ledger, change.reached()).withCommit(writer, id).properties();
+        if (Ledger.hasOffsets(properties)) {
+            guard.pin(ledger.snapshotId() > 0 ? ledger.snapshotId() : id);
+        }
+        long notBefore =
+                latest.snapshot().map(parent -> parent.commit().timeMillis()).orElse(0L);
+        long time = Math.max(notBefore, dir.env().clock().millis());
+        commit.draft = new Draft(dir, newest, change, latest);
+        commit.sent = commit.draft.write(new SnapshotFile.Commit(writer, commits + 1, change.kind(), time), properties);
+        return Optional.empty();
+    }
+
+    /**
+     * Whether the snapshot is in the table's history. Safe to repeat, as it always sends the same bytes.
+     *
+     * <p>Creating the file is not enough: its id may be free because it has expired. Expiry goes oldest first, so a parent
+     * that is still there afterwards rules that out.
+     */
+    private boolean publish(Draft draft, Version version) {
+        SnapshotFile snapshot = version.snapshot().orElseThrow();
+        boolean ours = log.create(snapshot) || log.contains(snapshot);
+        if (draft.parent().filter(log::contains).isPresent()) {
+            return ours;
+        }
+        long latestId = log.listedLatestId();
+        if (latestId <= snapshot.id()) {
+            return ours && latestId == snapshot.id();
+        }
+        return askLedger(snapshot, latestId);
+    }
+
+    /** For a snapshot that others have built on, or past, and whose parent is gone. */
+    private boolean askLedger(SnapshotFile snapshot, long latestId) {
+        SnapshotFile latest = log.get(latestId).orElseThrow(() -> undecided("its snapshots expire too quickly"));
+        Verdict verdict = Ledger.find(dir, Optional.of(latest)).verdict(writer, snapshot.id());
+        if (verdict == Verdict.FORGOTTEN) {
+            throw undecided("the snapshots of that time have expired");
+        }
+        boolean stray = verdict == Verdict.LOST || snapshot.id() < log.earliestId();
+        if (stray && log.contains(snapshot)) {
+            log.delete(List.of(snapshot));
+        }
+        return verdict == Verdict.LANDED;
+    }
+
+    /** The commit stands whatever fails here, and the next one tries again. */
+    private Outcome landed(Change change, Version version) {
+        SnapshotFile snapshot = version.snapshot().orElseThrow();
+        head = version;
+        commits++;
+        fence.advance(change.reached());
+        try {
+            if (Ledger.hasOffsets(snapshot.properties())) {
+                guard.mark();
+            }
+            hint(snapshot);
+        } catch (WeirException e) {
+            LOG.warn("Snapshot {} of {} is committed, but a hint could not be written.", snapshot.id(), dir.name(), e);
+        }
+        return new Outcome.Committed(snapshot);
+    }
+
+    /** A commit that is confirmed late must not turn the hint back. */
+    private void hint(SnapshotFile snapshot) {
+        if (log.get(snapshot.id() + 1).isEmpty() && log.contains(snapshot)) {
+            log.hintLatest(snapshot.id());
+            if (snapshot.id() == 1) {
+                log.hintEarliest(1);
+            }
+        }
+    }
+
+    private void discardDraft(Pending commit) {
+        Draft draft = commit.draft;
+        commit.draft = null;
+        if (draft != null) {
+            try {
+                draft.discard();
+            } catch (WeirException e) {
+                LOG.warn("Unused manifests of {} could not be deleted. They do no harm.", dir.name(), e);
+            }
+        }
+    }
+
+    /** The first retry is immediate. Later ones wait a random time that doubles up to about half a second. */
+    private void backOff(int attempt) {
+        if (attempt < 2) {
+            return;
+        }
+        long millis = Math.floorMod(dir.files().nextRandom(), 1L << Math.min(attempt, MAX_BACKOFF_SHIFT));
+        try {
+            dir.env().sleeper().sleep(Duration.ofMillis(millis));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new WeirException(Kind.UNAVAILABLE, "The commit to %s was interrupted.".formatted(dir.name()), e);
+        }
+    }
+
+    /** A file of {@code seen} can be missing without damage only if a newer snapshot has let it expire. */
+    private static void rethrowUnlessOvertaken(TableDir dir, Optional<SnapshotFile> seen, WeirException failure) {
+        if (failure.kind() != Kind.CORRUPT || dir.snapshots().find(At.LATEST).equals(seen)) {
+            throw failure;
+        }
+    }
+
+    private Outcome rejected(String why) {
+        return new Outcome.Rejected("Cannot commit to %s: %s.".formatted(dir.name(), why));
+    }
+
+    private WeirException undecided(String why) {
+        return new WeirException(
+                Kind.UNAVAILABLE,
+                "Cannot tell whether a commit to %s landed: %s. Close the writer, and continue from the table's progress."
+                        .formatted(dir.name(), why));
+    }
+}

@@ -1,0 +1,194 @@
+package io.weir.store.internal.commit;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.weir.store.api.Snapshot;
+import io.weir.store.api.WeirException;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.key.BinaryRow;
+import io.weir.store.internal.key.BinaryRowOrder;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.ManifestEntry.Identity;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.option.Option;
+import io.weir.store.internal.option.TableOptions;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides whether a change that was computed against one version still holds on a later one. Each check says why not. */
+final class ConflictCheck {
+    /** The options that decide which files a flush has to write. */
+    private static final List<Option<?>> LAYOUT =
+            List.of(TableOptions.BUCKET, TableOptions.CHANGELOG_PRODUCER, TableOptions.MERGE_ENGINE);
+
+    private final TableDir dir;
+    private final TableSchema schema;
+    private final Change change;
+    private final Version base;
+    private final Version latest;
+
+    ConflictCheck(TableDir dir, TableSchema schema, Change change, Version base, Version latest) {
+        this.dir = dir;
+        this.schema = schema;
+        this.change = change;
+        this.base = base;
+        this.latest = latest;
+    }
+
+    Optional<String> find(TableSchema newest) {
+        Optional<String> general = optionsChanged(newest).or(this::rolledBack);
+        return switch (change.kind()) {
+            case COMPACT -> general.or(this::inputGone).or(this::levelTaken).or(this::indexChanged);
+            case APPEND -> schema.keyed() ? general.or(this::keyedAppend) : general;
+            default -> general;
+        };
+    }
+
+    private Optional<String> keyedAppend() {
+        Optional<String> conflict = rowsChanged().or(this::levelTaken).or(this::indexChanged);
+        if (conflict.isEmpty()) {
+            checkBucketCounts();
+        }
+        return conflict;
+    }
+
+    private Optional<String> optionsChanged(TableSchema newest) {
+        if (newest.options().equals(schema.options())) {
+            return Optional.empty();
+        }
+        newest.checkWritable();
+        return LAYOUT.stream()
+                .filter(option ->
+                        !newest.options().get(option).equals(schema.options().get(option)))
+                .findFirst()
+                .map("its option %s was changed"::formatted);
+    }
+
+    private Optional<String> rolledBack() {
+        if (base.id() == 0 || latest.snapshot().equals(base.snapshot())) {
+            return Optional.empty();
+        }
+        Optional<SnapshotFile> stored = dir.snapshots().get(base.id());
+        boolean replaced = latest.id() <= base.id() || (stored.isPresent() && !stored.equals(base.snapshot()));
+        return replaced ? Optional.of("it was rolled back or dropped") : Optional.empty();
+    }
+
+    /** Goes by history, since a later compaction hides which files were new. */
+    private Optional<String> rowsChanged() {
+        Set<BucketId> touched = touched().collect(toSet());
+        for (long id = base.id() + 1; id <= latest.id(); id++) {
+            SnapshotFile snapshot = dir.snapshots().get(id).orElse(null);
+            if (snapshot == null) {
+                return Optional.of("other writers' commits expired before they could be checked");
+            }
+            if (snapshot.kind() == Snapshot.Kind.OVERWRITE) {
+                return Optional.of("snapshot %s overwrote it".formatted(id));
+            }
+            if (snapshot.kind() == Snapshot.Kind.APPEND
+                    && dir.manifests().added(snapshot).stream().anyMatch(entry -> touched.contains(entry.bucket()))) {
+                return Optional.of("another writer added rows to the same bucket in snapshot %s".formatted(id));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> inputGone() {
+        Set<Identity> live = new HashSet<>();
+        change.edit().removed().stream()
+                .map(Edit.Entry::bucket)
+                .distinct()
+                .forEach(bucket -> live.addAll(identities(latest, bucket)));
+        return change.edit().removed().stream()
+                .filter(entry -> !live.contains(Identity.of(entry.bucket(), entry.file())))
+                .findFirst()
+                .map(entry -> "another writer removed %s".formatted(entry.file().name()));
+    }
+
+    private Optional<String> levelTaken() {
+        Map<BucketId, List<DataFile>> leveled = change.edit().added().stream()
+                .filter(entry -> entry.file().level() > 0)
+                .collect(groupingBy(Edit.Entry::bucket, LinkedHashMap::new, mapping(Edit.Entry::file, toList())));
+        Set<Identity> removed = change.edit().removed().stream()
+                .map(entry -> Identity.of(entry.bucket(), entry.file()))
+                .collect(toSet());
+        BinaryRowOrder keys = new BinaryRowOrder(schema.keyFields());
+        for (Map.Entry<BucketId, List<DataFile>> ours : leveled.entrySet()) {
+            Set<Identity> seen = identities(base, ours.getKey());
+            for (DataFile other : latest.files(ours.getKey())) {
+                Identity identity = Identity.of(ours.getKey(), other);
+                boolean isNew = !seen.contains(identity);
+                if (!removed.contains(identity)
+                        && ours.getValue().stream().anyMatch(file -> clashes(file, other, isNew, keys))) {
+                    return Optional.of("level %s of bucket %s was taken"
+                            .formatted(other.level(), ours.getKey().bucket()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A level holds one sorted run, and a flush is newer than, so must lie below, whatever came meanwhile. */
+    private boolean clashes(DataFile ours, DataFile other, boolean otherIsNew, BinaryRowOrder keys) {
+        if (other.level() != ours.level()) {
+            return otherIsNew && change.kind() == Snapshot.Kind.APPEND && other.level() < ours.level();
+        }
+        return otherIsNew
+                || (keys.compare(ours.keys().first(), other.keys().last()) <= 0
+                        && keys.compare(other.keys().first(), ours.keys().last()) <= 0);
+    }
+
+    /** Another writer may have given one of our new keys to another bucket. */
+    private Optional<String> indexChanged() {
+        if (base.hashIndexes().equals(latest.hashIndexes())) {
+            return Optional.empty();
+        }
+        Stream<BucketId> relied =
+                change.kind() == Snapshot.Kind.APPEND ? touched() : change.edit().hashIndexes().keySet().stream();
+        Set<BinaryRow> partitions = relied.map(BucketId::partition).collect(toSet());
+        return Stream.concat(base.hashIndexes().keySet().stream(), latest.hashIndexes().keySet().stream())
+                .filter(bucket -> partitions.contains(bucket.partition()))
+                .filter(bucket -> !Objects.equals(
+                        base.hashIndexes().get(bucket), latest.hashIndexes().get(bucket)))
+                .findFirst()
+                .map(bucket -> "another writer assigned keys to bucket %s".formatted(bucket.bucket()));
+    }
+
+    private void checkBucketCounts() {
+        int wanted = schema.options().get(TableOptions.BUCKET);
+        for (Edit.Entry entry : change.edit().added()) {
+            int found = latest.totalBuckets(entry.bucket().partition());
+            if (found != 0 && found != wanted) {
+                throw new WeirException(
+                        WeirException.Kind.UNSUPPORTED,
+                        "Cannot write %s: it has bucket=%s, but holds files written with bucket=%s. Rescale it with Paimon, or set the option back."
+                                .formatted(dir.name(), wanted, found));
+            }
+        }
+    }
+
+    private Stream<BucketId> touched() {
+        Edit edit = change.edit();
+        return Stream.concat(
+                Stream.concat(edit.added().stream(), edit.changelog().stream()).map(Edit.Entry::bucket),
+                edit.hashIndexes().keySet().stream());
+    }
+
+    private static Set<Identity> identities(Version version, BucketId bucket) {
+        return version.files(bucket).stream()
+                .map(file -> Identity.of(bucket, file))
+                .collect(toSet());
+    }
+}

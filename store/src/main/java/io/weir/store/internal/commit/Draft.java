@@ -1,0 +1,106 @@
+package io.weir.store.internal.commit;
+
+import io.weir.store.internal.file.IndexFile;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.ManifestEntry;
+import io.weir.store.internal.meta.ManifestFile;
+import io.weir.store.internal.meta.ManifestWriter;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.option.TableOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a commit: the manifests of a change on top of one parent. One thread only. */
+final class Draft {
+    private final Change change;
+    private final Version parent;
+    private final TableSchema schema;
+    private final ManifestWriter manifests;
+
+    Draft(TableDir dir, TableSchema schema, Change change, Version parent) {
+        this.change = change;
+        this.parent = parent;
+        this.schema = schema;
+        this.manifests = new ManifestWriter(dir, schema);
+    }
+
+    Optional<SnapshotFile> parent() {
+        return parent.snapshot();
+    }
+
+    /** Writes all but the snapshot's own file, and returns the version that creating it would make. */
+    Version write(SnapshotFile.Commit commit, Map<String, String> properties) {
+        List<ManifestEntry> delta = delta();
+        List<ManifestEntry> changelog = entries(true, change.edit().changelog());
+        Map<BucketId, IndexFile> indexes = new LinkedHashMap<>(change.truncates() ? Map.of() : parent.hashIndexes());
+        indexes.putAll(change.edit().hashIndexes());
+
+        List<ManifestFile> base = manifests.baseAfter(parent);
+        List<ManifestFile> own = manifests.manifests(delta);
+        SnapshotFile snapshot = new SnapshotFile(
+                parent.id() + 1,
+                schema.id(),
+                commit,
+                new SnapshotFile.Lists(
+                        manifests.list(base),
+                        manifests.list(own),
+                        changelog.isEmpty() ? null : manifests.list(manifests.manifests(changelog))),
+                indexManifest(indexes),
+                new SnapshotFile.Counts(
+                        parent().map(SnapshotFile::storedRows).orElse(0L) + rows(delta), rows(delta), rows(changelog)),
+                parent().map(previous -> previous.inheritedBy(schema.id())).orElse(SnapshotFile.Inherited.NONE),
+                properties);
+        List<ManifestFile> all = new ArrayList<>(base);
+        all.addAll(own);
+        return parent.advance(snapshot, all, delta, indexes);
+    }
+
+    /** Only once it is certain that the snapshot has not landed and never will. */
+    void discard() {
+        manifests.discard();
+    }
+
+    /** Deletes come first: expiry removes a file whose last entry in a commit is a DELETE. */
+    private List<ManifestEntry> delta() {
+        if (change.truncates()) {
+            return parent.entries().stream()
+                    .map(live -> new ManifestEntry(false, live.bucket(), live.totalBuckets(), live.file()))
+                    .toList();
+        }
+        List<ManifestEntry> delta = new ArrayList<>(entries(false, change.edit().removed()));
+        delta.addAll(entries(true, change.edit().added()));
+        return delta;
+    }
+
+    private List<ManifestEntry> entries(boolean adds, List<Edit.Entry> files) {
+        int configured = schema.options().get(TableOptions.BUCKET);
+        return files.stream()
+                .map(entry -> {
+                    int existing = parent.totalBuckets(entry.bucket().partition());
+                    return new ManifestEntry(adds, entry.bucket(), existing == 0 ? configured : existing, entry.file());
+                })
+                .toList();
+    }
+
+    private @Nullable String indexManifest(Map<BucketId, IndexFile> indexes) {
+        if (indexes.equals(parent.hashIndexes())) {
+            return parent().map(SnapshotFile::indexManifest).orElse(null);
+        }
+        return indexes.isEmpty() ? null : manifests.indexManifest(indexes);
+    }
+
+    private static long rows(List<ManifestEntry> entries) {
+        return entries.stream()
+                .mapToLong(entry ->
+                        entry.adds() ? entry.file().rows() : -entry.file().rows())
+                .sum();
+    }
+}

@@ -1,0 +1,105 @@
+package io.weir.store.internal.maintain;
+
+import io.weir.store.internal.commit.OffsetGuard;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.SnapshotLog;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.option.Options;
+import io.weir.store.internal.option.TableOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Removes the snapshots that a table no longer retains, with the files that only they need. Thread-safe, and safe beside
+ * commits and other processes' expiry.
+ */
+public final class Expiry {
+    private final TableDir dir;
+    private final SnapshotLog log;
+    private TableSchema schema;
+
+    public Expiry(TableDir dir, TableSchema schema) {
+        schema.checkWritable();
+        this.dir = dir;
+        this.log = dir.snapshots();
+        this.schema = schema;
+    }
+
+    /** Returns how many snapshots it removed. If none is due, it reads a few small files and lists nothing. */
+    public synchronized int run() {
+        Options options = currentOptions();
+        long latest = log.latestId();
+        int removed = 0;
+        for (List<SnapshotFile> step = nextStep(options, latest); step.size() > 1; step = nextStep(options, latest)) {
+            expire(step);
+            removed += step.size() - 1;
+        }
+        return removed;
+    }
+
+    /** Retention may have been lengthened since the writer started. */
+    private Options currentOptions() {
+        TableSchema newest = dir.schemas().latest();
+        if (newest.id() > schema.id()) {
+            newest.checkWritable();
+            schema = newest;
+        }
+        return schema.options();
+    }
+
+    /** The snapshots to remove next, oldest first, and then the first that stays. */
+    private List<SnapshotFile> nextStep(Options options, long latest) {
+        long firstByMin = latest - options.get(TableOptions.SNAPSHOTS_MIN) + 1;
+        long earliest = firstByMin > 1 ? log.earliestId() : firstByMin;
+        if (earliest >= firstByMin
+                || log.get(earliest + 1)
+                        .filter(next -> endsParent(next, options, latest))
+                        .isEmpty()) {
+            return List.of();
+        }
+        long last =
+                Math.min(Math.min(firstByMin, oldestHeld(latest)), earliest + options.get(TableOptions.EXPIRE_LIMIT));
+        List<SnapshotFile> step = new ArrayList<>();
+        for (long id = earliest; id <= last; id++) {
+            Optional<SnapshotFile> snapshot = log.get(id);
+            if (snapshot.isEmpty() || (id > earliest && !endsParent(snapshot.get(), options, latest))) {
+                break;
+            }
+            step.add(snapshot.get());
+        }
+        return step;
+    }
+
+    /** A snapshot's age counts from when its child replaced it, since readers may have begun on it until then. */
+    private boolean endsParent(SnapshotFile child, Options options, long latest) {
+        Duration age = Duration.between(child.time(), dir.env().clock().instant());
+        return latest - child.id() + 1 >= options.get(TableOptions.SNAPSHOTS_MAX)
+                || age.compareTo(options.get(TableOptions.SNAPSHOT_TIME_RETAINED)) > 0;
+    }
+
+    /** The oldest snapshot that a consumer needs, or that holds the offsets. */
+    private long oldestHeld(long latest) {
+        long held = log.get(latest)
+                .map(snapshot -> OffsetGuard.oldestNeeded(dir, snapshot))
+                .orElse(0L);
+        for (Map.Entry<String, Long> consumer : dir.consumers().all().entrySet()) {
+            if (!consumer.getKey().equals(OffsetGuard.PIN)) {
+                held = Math.min(held, consumer.getValue());
+            }
+        }
+        return held;
+    }
+
+    /** Files go before those that name them, so that after a crash the next run finds whatever is left. */
+    private void expire(List<SnapshotFile> step) {
+        SnapshotFile firstKept = step.get(step.size() - 1);
+        log.raiseLatestHint(firstKept.id());
+        dir.storage().delete(new Garbage(dir, step).paths());
+        log.delete(step.subList(0, step.size() - 1));
+        log.hintEarliest(firstKept.id());
+    }
+}

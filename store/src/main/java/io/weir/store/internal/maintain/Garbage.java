@@ -1,0 +1,174 @@
+package io.weir.store.internal.maintain;
+
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.ManifestEntry;
+import io.weir.store.internal.meta.ManifestFile;
+import io.weir.store.internal.meta.Manifests;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.SnapshotFile.ListFile;
+import io.weir.store.internal.meta.TableDir;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds the files that only some expiring snapshots need. One use only.
+ *
+ * <p>An earlier run may have died halfway, so a manifest of theirs may be missing; what it named is then gone already.
+ * A missing manifest of a snapshot that stays is another matter: nothing can be known to be unused, so nothing goes.
+ */
+final class Garbage {
+    private final TableDir dir;
+    private final Manifests manifests;
+    private final List<SnapshotFile> expiring;
+    private final SnapshotFile firstKept;
+    private final Map<ListFile, Optional<List<ManifestFile>>> lists = new HashMap<>();
+
+    /** Takes consecutive snapshots, of which all but the last expire. */
+    Garbage(TableDir dir, List<SnapshotFile> step) {
+        this.dir = dir;
+        this.manifests = dir.manifests();
+        this.expiring = step.subList(0, step.size() - 1);
+        this.firstKept = step.get(step.size() - 1);
+    }
+
+    /** Each file comes before any that names it. */
+    List<String> paths() {
+        Set<String> garbage = new LinkedHashSet<>(replacedDataFiles());
+        boolean anyData = !garbage.isEmpty();
+        for (SnapshotFile snapshot : expiring) {
+            changelog(snapshot).flatMap(list -> entries(list).stream()).forEach(entry -> garbage.addAll(paths(entry)));
+        }
+        Set<String> indexManifests = new LinkedHashSet<>();
+        expiring.forEach(snapshot -> Stream.ofNullable(snapshot.indexManifest()).forEach(indexManifests::add));
+        indexManifests.remove(firstKept.indexManifest());
+        indexManifests.forEach(name -> garbage.addAll(indexPaths(name).orElse(List.of())));
+        indexManifests.forEach(name -> garbage.add(manifests.path(name)));
+        List<ListFile> ownLists = expiring.stream()
+                .flatMap(snapshot -> Stream.concat(dataLists(snapshot), changelog(snapshot)))
+                .toList();
+        ownLists.forEach(list -> list(list).ifPresent(found -> garbage.addAll(manifestPaths(found))));
+        ownLists.forEach(list -> garbage.add(manifests.path(list.name())));
+        expiring.forEach(snapshot -> statisticsPath(snapshot).ifPresent(garbage::add));
+
+        boolean complete = spare(firstKept, !indexManifests.isEmpty(), garbage);
+        for (SnapshotFile tag : tags()) {
+            complete &= spare(tag, true, garbage);
+            if (complete && anyData) {
+                dir.version(tag).entries().forEach(entry -> paths(entry).forEach(garbage::remove));
+            }
+        }
+        return complete ? List.copyOf(garbage) : List.of();
+    }
+
+    /** A file that a snapshot deletes was last needed by its parent. A level move adds it again. */
+    private Set<String> replacedDataFiles() {
+        Set<String> replaced = new LinkedHashSet<>();
+        for (SnapshotFile snapshot :
+                Stream.concat(expiring.stream().skip(1), Stream.of(firstKept)).toList()) {
+            ListFile delta = snapshot.lists().delta();
+            boolean deletes = list(delta).orElse(List.of()).stream().anyMatch(manifest -> manifest.deleted() > 0);
+            if (deletes || !replaced.isEmpty()) {
+                for (ManifestEntry entry : entries(delta)) {
+                    paths(entry).forEach(entry.adds() ? replaced::remove : replaced::add);
+                }
+            }
+        }
+        return replaced;
+    }
+
+    /** The tags that can share a file with an expiring snapshot but not with the first that stays. */
+    private List<SnapshotFile> tags() {
+        List<SnapshotFile> all = dir.snapshots().tagged();
+        long earliest = expiring.get(0).id();
+        List<SnapshotFile> near = new ArrayList<>();
+        all.stream()
+                .filter(tag -> tag.id() < earliest)
+                .max(Comparator.comparingLong(SnapshotFile::id))
+                .ifPresent(near::add);
+        all.stream()
+                .filter(tag -> tag.id() >= earliest && tag.id() < firstKept.id())
+                .forEach(near::add);
+        return near;
+    }
+
+    /** Takes a snapshot's metadata out of the garbage. False if some of it is missing. */
+    private boolean spare(SnapshotFile kept, boolean withIndexes, Set<String> garbage) {
+        List<Optional<List<String>>> needed = new ArrayList<>();
+        dataLists(kept).forEach(list -> {
+            garbage.remove(manifests.path(list.name()));
+            needed.add(list(list).map(this::manifestPaths));
+        });
+        String indexManifest = kept.indexManifest();
+        if (withIndexes && indexManifest != null) {
+            garbage.remove(manifests.path(indexManifest));
+            needed.add(indexPaths(indexManifest));
+        }
+        statisticsPath(kept).ifPresent(garbage::remove);
+        needed.forEach(paths -> paths.orElse(List.of()).forEach(garbage::remove));
+        return needed.stream().allMatch(Optional::isPresent);
+    }
+
+    /** All of a list's entries or none: half of a level move would look like a delete. */
+    private List<ManifestEntry> entries(ListFile list) {
+        List<ManifestEntry> entries = new ArrayList<>();
+        for (ManifestFile manifest : list(list).orElse(List.of())) {
+            Optional<List<ManifestEntry>> found = manifests.findEntries(manifest);
+            if (found.isEmpty()) {
+                return List.of();
+            }
+            entries.addAll(found.get());
+        }
+        return entries;
+    }
+
+    private Optional<List<ManifestFile>> list(ListFile list) {
+        return lists.computeIfAbsent(list, manifests::findList);
+    }
+
+    private List<String> paths(ManifestEntry entry) {
+        BucketId bucket = entry.bucket();
+        return Stream.concat(Stream.of(entry.file().name()), entry.file().extras().files().stream())
+                .map(name -> dir.dataPath(bucket, name))
+                .toList();
+    }
+
+    private List<String> manifestPaths(List<ManifestFile> files) {
+        List<String> paths = new ArrayList<>();
+        for (ManifestFile manifest : files) {
+            Objects.requireNonNullElse(manifest.sidecars(), List.<String>of())
+                    .forEach(name -> paths.add(manifests.path(name)));
+            paths.add(manifests.path(manifest.name()));
+        }
+        return paths;
+    }
+
+    private Optional<List<String>> indexPaths(String indexManifest) {
+        return manifests
+                .findHashIndexes(indexManifest)
+                .map(indexes -> indexes.values().stream()
+                        .map(index -> dir.indexPath(index.name()))
+                        .toList());
+    }
+
+    private Optional<String> statisticsPath(SnapshotFile snapshot) {
+        return Optional.ofNullable(snapshot.inherited().statistics())
+                .filter(name -> name.indexOf('/') < 0)
+                .map(name -> dir.files().path("statistics/" + name));
+    }
+
+    private static Stream<ListFile> dataLists(SnapshotFile snapshot) {
+        return Stream.of(snapshot.lists().base(), snapshot.lists().delta());
+    }
+
+    private static Stream<ListFile> changelog(SnapshotFile snapshot) {
+        return Stream.ofNullable(snapshot.lists().changelog());
+    }
+}

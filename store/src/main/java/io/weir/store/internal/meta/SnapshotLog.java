@@ -1,0 +1,198 @@
+package io.weir.store.internal.meta;
+
+import io.weir.store.api.At;
+import io.weir.store.api.WeirException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table's snapshots and tags. Ids have no gaps, and expiry removes the oldest first. Nothing is cached, since a
+ * rollback reuses ids. Thread-safe.
+ */
+public final class SnapshotLog {
+    private static final String LATEST = "snapshot/LATEST";
+    private static final String EARLIEST = "snapshot/EARLIEST";
+    private static final int MAX_PROBES = 8;
+
+    private final TableFiles files;
+    private final String table;
+
+    SnapshotLog(TableFiles files, String table) {
+        this.files = files;
+        this.table = table;
+    }
+
+    /**
+     * Empty only for the latest snapshot of a table that has none.
+     *
+     * @throws WeirException INVALID if the snapshot has expired or never existed
+     */
+    public Optional<SnapshotFile> find(At at) {
+        if (at instanceof At.SnapshotId wanted) {
+            return Optional.of(get(wanted.id()).orElseThrow(() -> notFound("snapshot " + wanted.id())));
+        }
+        if (at instanceof At.Tag wanted) {
+            return Optional.of(tag(wanted.name()).orElseThrow(() -> noSuchTag(wanted.name())));
+        }
+        if (at instanceof At.Time wanted) {
+            return Optional.of(asOf(wanted.time()).orElseThrow(() -> notFound("a snapshot as of " + wanted.time())));
+        }
+        if (at instanceof At.Earliest) {
+            return Optional.of(atEnd(true).orElseThrow(() -> notFound("the earliest snapshot")));
+        }
+        return atEnd(false);
+    }
+
+    public Optional<SnapshotFile> get(long id) {
+        return files.readJson(path(id), SnapshotFile::read);
+    }
+
+    /** Whether this very snapshot is still there: neither expired nor rolled back. */
+    public boolean contains(SnapshotFile snapshot) {
+        return get(snapshot.id()).equals(Optional.of(snapshot));
+    }
+
+    /** 0 if there is none. */
+    public long latestId() {
+        long hinted = hint(LATEST);
+        if (hinted > 0 && hinted >= hint(EARLIEST)) {
+            for (long id = hinted; id < hinted + MAX_PROBES; id++) {
+                // In this order: if id is still there, id + 1 was absent because it is new, not because it expired.
+                if (!exists(id + 1)) {
+                    return exists(id) ? id : listedLatestId();
+                }
+            }
+        }
+        return listedLatestId();
+    }
+
+    /** Like {@link #latestId}, trusting no hint. */
+    public long listedLatestId() {
+        return files.ids("snapshot", "snapshot-").max().orElse(0);
+    }
+
+    /** 0 if there is none. */
+    public long earliestId() {
+        long hinted = hint(EARLIEST);
+        if (hinted > 0 && exists(hinted)) {
+            return hinted;
+        }
+        // A file below a gap is not history: a committer left it that slept until its id had expired.
+        long[] ids = files.ids("snapshot", "snapshot-").sorted().toArray();
+        int first = ids.length - 1;
+        while (first > 0 && ids[first - 1] == ids[first] - 1) {
+            first--;
+        }
+        return first < 0 ? 0 : ids[first];
+    }
+
+    /** The snapshots that tags keep. */
+    public List<SnapshotFile> tagged() {
+        return files.list("tag", "tag-").stream()
+                .flatMap(name -> tag(name).stream())
+                .toList();
+    }
+
+    /** Creates the snapshot's file, durably. False if its id is taken. */
+    public boolean create(SnapshotFile snapshot) {
+        return files.storage().putIfAbsent(files.path(path(snapshot.id())), snapshot.toBytes());
+    }
+
+    public void delete(List<SnapshotFile> snapshots) {
+        files.storage()
+                .delete(snapshots.stream()
+                        .map(snapshot -> files.path(path(snapshot.id())))
+                        .toList());
+    }
+
+    public void hintLatest(long id) {
+        writeHint(LATEST, id);
+    }
+
+    /** Paimon cannot read a table whose hint names an expired snapshot, so this precedes expiry. */
+    public void raiseLatestHint(long earliestKept) {
+        if (hint(LATEST) < earliestKept) {
+            hintLatest(latestId());
+        }
+    }
+
+    public void hintEarliest(long id) {
+        writeHint(EARLIEST, id);
+    }
+
+    /** Tries again if the snapshot expires between finding its id and reading it. */
+    private Optional<SnapshotFile> atEnd(boolean earliest) {
+        long previous = 0;
+        while (true) {
+            long id = earliest ? earliestId() : latestId();
+            Optional<SnapshotFile> snapshot = id == 0 ? Optional.empty() : get(id);
+            if (id == 0 || snapshot.isPresent()) {
+                return snapshot;
+            }
+            if (id == previous) {
+                throw files.missing(path(id));
+            }
+            previous = id;
+        }
+    }
+
+    private Optional<SnapshotFile> asOf(Instant time) {
+        Optional<SnapshotFile> found = Optional.empty();
+        long low = Math.max(1, earliestId());
+        long high = latestId();
+        while (low <= high) {
+            long middle = (low + high) >>> 1;
+            Optional<SnapshotFile> snapshot = get(middle);
+            if (snapshot.isPresent() && snapshot.get().time().isAfter(time)) {
+                high = middle - 1;
+            } else {
+                found = snapshot;
+                low = middle + 1;
+            }
+        }
+        return found;
+    }
+
+    private Optional<SnapshotFile> tag(String name) {
+        boolean isFileName = name.chars().noneMatch(c -> c == '/' || c == '\\' || c == 0);
+        return isFileName ? files.readJson("tag/tag-" + name, SnapshotFile::read) : Optional.empty();
+    }
+
+    private boolean exists(long id) {
+        return files.read(path(id)).isPresent();
+    }
+
+    /** 0 if it is missing or garbled. */
+    private long hint(String path) {
+        return files.read(path)
+                .map(bytes -> new String(bytes, StandardCharsets.UTF_8).strip())
+                .filter(TableFiles.ID.asMatchPredicate())
+                .map(Long::parseLong)
+                .orElse(0L);
+    }
+
+    private void writeHint(String path, long id) {
+        files.storage().put(files.path(path), Long.toString(id).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private WeirException notFound(String what) {
+        String retained = atEnd(true)
+                .map(first -> "it has snapshots %s (of %s) to %s, and older ones have expired. Choose one of those"
+                        .formatted(first.id(), first.time(), latestId()))
+                .orElse("nothing has been committed to it yet");
+        return new WeirException(
+                WeirException.Kind.INVALID, "Cannot find %s of %s: %s.".formatted(what, table, retained));
+    }
+
+    private WeirException noSuchTag(String name) {
+        return new WeirException(
+                WeirException.Kind.INVALID,
+                "Cannot find the tag '%s' of %s. Its tags are %s.".formatted(name, table, files.list("tag", "tag-")));
+    }
+
+    private static String path(long id) {
+        return "snapshot/snapshot-" + id;
+    }
+}

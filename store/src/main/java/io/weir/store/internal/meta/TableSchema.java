@@ -1,0 +1,139 @@
+package io.weir.store.internal.meta;
+
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Field;
+import io.weir.store.data.Schema;
+import io.weir.store.internal.option.OptionRules;
+import io.weir.store.internal.option.Options;
+import io.weir.store.internal.option.TableOptions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table's columns, keys and options. Immutable. */
+public final class TableSchema {
+    private static final String LOOKUP_LEVELS = "64";
+    private static final long APPEND_FILE_SIZE = 256L << 20;
+
+    private final long id;
+    private final Schema schema;
+    private final int highestFieldId;
+    private final Options options;
+    private final Notes notes;
+
+    /** What only Paimon sets, kept through schema changes. The maps are by field id. */
+    record Notes(@Nullable String comment, Map<Integer, String> descriptions, Map<Integer, String> defaults) {
+        static final Notes NONE = new Notes(null, Map.of(), Map.of());
+    }
+
+    TableSchema(long id, Schema schema, int highestFieldId, Options options, Notes notes) {
+        this.id = id;
+        this.schema = schema;
+        this.highestFieldId = highestFieldId;
+        this.options = options;
+        this.notes = notes;
+    }
+
+    /** Checks a new table's definition, assigns its field ids and makes its primary key NOT NULL. */
+    public static TableSchema define(Schema schema, Map<String, String> options) {
+        Options given = TableOptions.check(options);
+        SchemaRules.checkNewTable(schema, given);
+        Map<String, String> stored = new HashMap<>(given.asMap());
+        if (!schema.primaryKey().isEmpty()) {
+            stored.putIfAbsent(TableOptions.THIN_MODE.key(), "true");
+        }
+        if (OptionRules.needsLookup(given)) {
+            stored.putIfAbsent(TableOptions.NUM_LEVELS.key(), LOOKUP_LEVELS);
+        }
+        FieldIds ids = new FieldIds(-1);
+        List<Field> fields = schema.fields().stream()
+                .map(field -> schema.primaryKey().contains(field.name())
+                        ? field.withType(field.type().notNull())
+                        : field)
+                .map(ids::assign)
+                .toList();
+        return new TableSchema(0, schema.withFields(fields), ids.highest(), Options.of(stored), Notes.NONE);
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    public boolean keyed() {
+        return !schema.primaryKey().isEmpty();
+    }
+
+    public boolean needsLookup() {
+        return keyed() && OptionRules.needsLookup(options);
+    }
+
+    /** The primary key, less the partition columns. */
+    public List<Field> keyFields() {
+        return schema.primaryKey().stream()
+                .filter(name -> !schema.partitionKeys().contains(name))
+                .map(schema::field)
+                .toList();
+    }
+
+    public List<Field> partitionFields() {
+        return schema.select(schema.partitionKeys());
+    }
+
+    public long targetFileSize() {
+        return keyed() || options.isSet(TableOptions.TARGET_FILE_SIZE)
+                ? options.get(TableOptions.TARGET_FILE_SIZE)
+                : APPEND_FILE_SIZE;
+    }
+
+    /** Refuses, by name, a feature of the table that would make a read wrong. */
+    public void checkReadable() {
+        OptionRules.checkReadable(options);
+        SchemaRules.checkReadable(schema, options);
+    }
+
+    /** Refuses, by name, a feature of the table that a writer would not honour. */
+    public void checkWritable() {
+        OptionRules.checkWritable(options);
+        SchemaRules.checkWritable(schema, options);
+        if (!notes.defaults().isEmpty()) {
+            List<String> columns = schema.fields().stream()
+                    .filter(this::hasDefault)
+                    .map(Field::name)
+                    .toList();
+            throw new WeirException(
+                    WeirException.Kind.UNSUPPORTED,
+                    "Cannot write the table: Weir does not fill in default values, which the columns %s have. Write to a table without them."
+                            .formatted(columns));
+        }
+    }
+
+    private boolean hasDefault(Field field) {
+        return notes.defaults().containsKey(field.id())
+                || field.type().fields().stream().anyMatch(this::hasDefault);
+    }
+
+    int highestFieldId() {
+        return highestFieldId;
+    }
+
+    Notes notes() {
+        return notes;
+    }
+
+    /** The next schema, which covers {@code wider}; or this one, if it does already. */
+    TableSchema widenedTo(Schema wider) {
+        SchemaRules.checkFields(wider.fields());
+        FieldIds ids = new FieldIds(highestFieldId);
+        Schema merged = new Widening(ids).merge(schema, wider);
+        return merged.equals(schema) ? this : new TableSchema(id + 1, merged, ids.highest(), options, notes);
+    }
+}
