@@ -25,6 +25,7 @@
     <module>connect-sink</module>
     <module>cli</module>
     <module>dist</module>
+    <module>demo/servers</module>
     <module>demo</module>
     <module>integration-tests</module>
     <module>benchmarks</module>

@@ -1,0 +1,134 @@
+package io.weir.demo.stack;
+
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Everything that Weir's main job needs, on loopback. Closing it ends every process and deletes every file. */
+public final class Stack implements AutoCloseable {
+    private final Deque<Runnable> teardown = new ArrayDeque<>();
+    private final Path folder;
+    private final Registry registry;
+    private final Postgres postgres;
+    private final Broker broker;
+    private final Worker worker;
+    private final Topics topics;
+
+    /** Starts the servers side by side, and returns when all are ready. */
+    public Stack(Project project) {
+        try {
+            folder = Folders.temporary("weir-demo-");
+            teardown.push(() -> Folders.delete(folder()));
+            registry = new Registry();
+            teardown.push(registry::close);
+            postgres = new Postgres(project, folder);
+            teardown.push(postgres::close);
+            KafkaJvm jvm = new KafkaJvm(project, folder);
+            broker = new Broker(jvm);
+            teardown.push(broker::close);
+            worker = new Worker(jvm, broker, environment());
+            teardown.push(worker::close);
+            startServers();
+            topics = new Topics(broker);
+            teardown.push(topics::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Holds the logs, Kafka's data and the warehouse. */
+    public Path folder() {
+        return folder;
+    }
+
+    /** What connectors know as {@code ${env:WEIR_WAREHOUSE}}. */
+    public Path warehouse() {
+        return folder.resolve("warehouse");
+    }
+
+    public Registry registry() {
+        return registry;
+    }
+
+    public Postgres postgres() {
+        return postgres;
+    }
+
+    public Broker broker() {
+        return broker;
+    }
+
+    public Worker worker() {
+        return worker;
+    }
+
+    public Topics topics() {
+        return topics;
+    }
+
+    /** Waits until a Debezium connector has put into Kafka all that the database has committed so far. */
+    public void awaitCaptured(Connector source) {
+        // A mark that is made before Debezium has taken its snapshot would never be streamed.
+        worker.await(source.name() + " has taken its snapshot", () -> hasSnapshot(source));
+        try (Database database = postgres.connect()) {
+            long mark = database.markLog();
+            worker.await(
+                    source.name() + " has caught up with the database",
+                    () -> worker.offsets(source).at("/0/offset/lsn").asLong() >= mark);
+        }
+    }
+
+    /** Waits until a sink has committed all that is in its topics. */
+    public void awaitDrained(Connector sink) {
+        worker.await(sink.name() + " has committed all its records", () -> topics.lag(sink) == 0);
+    }
+
+    @Override
+    public void close() {
+        // An interrupt is a reason to stop, so it must not cut the stopping short.
+        boolean interrupted = Thread.interrupted();
+        try {
+            tearDown();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void tearDown() {
+        Runnable step = teardown.poll();
+        if (step != null) {
+            try {
+                step.run();
+            } finally {
+                tearDown();
+            }
+        }
+    }
+
+    private boolean hasSnapshot(Connector source) {
+        var offset = worker.offsets(source).at("/0/offset");
+        return offset.has("lsn")
+                && (!offset.has("snapshot") || offset.path("snapshot_completed").asBoolean());
+    }
+
+    private void startServers() {
+        broker.start();
+        worker.start();
+        postgres.start();
+        broker.awaitReady();
+        postgres.awaitReady();
+        worker.awaitReady();
+    }
+
+    private Map<String, String> environment() {
+        Map<String, String> variables = new HashMap<>(postgres.environment());
+        variables.put("WEIR_WAREHOUSE", warehouse().toString());
+        variables.put("SCHEMA_REGISTRY_URL", registry.url());
+        return variables;
+    }
+}
