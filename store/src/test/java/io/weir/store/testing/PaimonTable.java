@@ -1,0 +1,190 @@
+package io.weir.store.testing;
+
+import io.weir.store.data.Field;
+import io.weir.store.data.RowKind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.fs.local.LocalFileIO;
+import org.apache.paimon.index.HashBucketAssigner;
+import org.apache.paimon.operation.LocalOrphanFilesClean;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.predicate.PredicateBuilder;
+import org.apache.paimon.reader.RecordReader;
+import org.apache.paimon.schema.FileSystemSchemaManager;
+import org.apache.paimon.schema.Schema;
+import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.BucketMode;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.sink.RowPartitionKeyExtractor;
+import org.apache.paimon.table.sink.TableCommitImpl;
+import org.apache.paimon.table.sink.TableWriteImpl;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.ReadBuilder;
+import org.apache.paimon.table.source.StreamTableScan;
+import org.apache.paimon.table.source.TableScan;
+
+/** A table as Paimon itself reads and writes it. Every call opens it afresh. */
+public final class PaimonTable {
+    private final Path folder;
+    private final Path scratch;
+    private final Map<String, String> overrides;
+
+    public PaimonTable(Path folder, Path scratch) {
+        this(folder, scratch, Map.of());
+    }
+
+    private PaimonTable(Path folder, Path scratch, Map<String, String> overrides) {
+        this.folder = folder;
+        this.scratch = scratch;
+        this.overrides = overrides;
+    }
+
+    /** The same table under options that are not stored. */
+    public PaimonTable with(String key, String value) {
+        return new PaimonTable(folder, scratch, Map.of(key, value));
+    }
+
+    public PaimonTable create(Design design) throws Exception {
+        Schema.Builder schema = Schema.newBuilder()
+                .primaryKey(design.schema().primaryKey())
+                .partitionKeys(design.schema().partitionKeys())
+                .options(design.options());
+        design.schema().fields().forEach(field -> schema.column(field.name(), PaimonValues.type(field.type())));
+        return create(schema.build());
+    }
+
+    public PaimonTable create(Schema schema) throws Exception {
+        new FileSystemSchemaManager(LocalFileIO.create(), location()).createTable(schema);
+        return this;
+    }
+
+    public void alter(SchemaChange... changes) throws Exception {
+        open().schemaManager().commitChanges(changes);
+    }
+
+    public FileStoreTable open() {
+        // The default buffers and caches are sized for production, and slow to set up.
+        return FileStoreTableFactory.create(LocalFileIO.create(), location())
+                .copy(Map.of("write-buffer-size", "16 mb", "page-size", "16 kb"))
+                .copy(overrides);
+    }
+
+    private org.apache.paimon.fs.Path location() {
+        return new org.apache.paimon.fs.Path(folder.toString());
+    }
+
+    /** The id of the latest snapshot, or 0. */
+    public long latest() {
+        Long id = open().snapshotManager().latestSnapshotId();
+        return id == null ? 0 : id;
+    }
+
+    /** Writes one commit and waits for its compaction, if the options allow any. */
+    public void commit(List<Row> rows) throws Exception {
+        FileStoreTable table = open();
+        List<Field> fields = PaimonValues.fields(table.rowType());
+        RowPartitionKeyExtractor keys = new RowPartitionKeyExtractor(table.schema());
+        HashBucketAssigner buckets = table.bucketMode() == BucketMode.HASH_DYNAMIC ? assigner(table) : null;
+        inOneCommit(table, write -> {
+            for (Row row : rows) {
+                GenericRow record = PaimonValues.row(fields, row.values());
+                record.setRowKind(org.apache.paimon.types.RowKind.fromShortString(
+                        row.kind().symbol()));
+                if (buckets == null) {
+                    write.write(record);
+                } else {
+                    write.write(
+                            record,
+                            buckets.assign(
+                                    keys.partition(record),
+                                    keys.trimmedPrimaryKey(record).hashCode()));
+                }
+            }
+        });
+    }
+
+    private static HashBucketAssigner assigner(FileStoreTable table) {
+        long targetRows = table.coreOptions().dynamicBucketTargetRowNum();
+        return new HashBucketAssigner(
+                table.snapshotManager(), "assigner", table.store().newIndexFileHandler(), 1, 1, 0, targetRows, -1);
+    }
+
+    public void compactFully() throws Exception {
+        FileStoreTable table = open();
+        inOneCommit(table, write -> {
+            for (DataSplit split : table.newSnapshotReader().read().dataSplits()) {
+                write.compact(split.partition(), split.bucket(), true);
+            }
+        });
+    }
+
+    private void inOneCommit(FileStoreTable table, Work work) throws Exception {
+        String user = UUID.randomUUID().toString();
+        try (IOManager io = IOManager.create(Files.createDirectories(scratch).toString());
+                TableWriteImpl<?> write = table.newWrite(user).withIOManager(io);
+                TableCommitImpl commit = table.newCommit(user)) {
+            work.on(write);
+            commit.commit(1, write.prepareCommit(true, 1));
+        }
+    }
+
+    /** Rows come back as inserts, though Paimon may call one {@code +U}. */
+    public List<Row> scan() throws Exception {
+        return scan(open().newReadBuilder());
+    }
+
+    /** Paimon prunes partitions, files and pages by their statistics, and then tests each row. */
+    public List<Row> scan(Function<PredicateBuilder, Predicate> filter) throws Exception {
+        FileStoreTable table = open();
+        return scan(table.newReadBuilder().withFilter(filter.apply(new PredicateBuilder(table.rowType()))));
+    }
+
+    private static List<Row> scan(ReadBuilder builder) throws Exception {
+        return read(builder, builder.newScan().plan()).stream()
+                .map(row -> row.as(RowKind.INSERT))
+                .toList();
+    }
+
+    /** What a streaming job reads from snapshot {@code from} up to the latest. */
+    public List<Row> stream(long from) throws Exception {
+        long latest = latest();
+        List<Row> rows = new ArrayList<>();
+        ReadBuilder builder = open().newReadBuilder();
+        StreamTableScan scan = builder.newStreamScan();
+        scan.restore(from);
+        while (scan.checkpoint() <= latest) {
+            rows.addAll(read(builder, scan.plan()));
+        }
+        return rows;
+    }
+
+    private static List<Row> read(ReadBuilder builder, TableScan.Plan plan) throws Exception {
+        List<Field> fields = PaimonValues.fields(builder.readType());
+        List<Row> rows = new ArrayList<>();
+        try (RecordReader<InternalRow> reader =
+                builder.newRead().executeFilter().createReader(plan)) {
+            reader.forEachRemaining(row -> rows.add(
+                    new Row(RowKind.ofSymbol(row.getRowKind().shortString()), PaimonValues.read(fields, row))));
+        }
+        return rows;
+    }
+
+    /** Deletes the files that, by Paimon's reading, no snapshot uses, and returns them. */
+    public List<String> removeOrphans() throws Exception {
+        return new LocalOrphanFilesClean(open(), Long.MAX_VALUE)
+                .clean().getDeletedFilesPath().stream().map(Object::toString).toList();
+    }
+
+    private interface Work {
+        void on(TableWriteImpl<?> write) throws Exception;
+    }
+}
