@@ -157,6 +157,10 @@ public final class ParquetReader implements AutoCloseable {
         if (failure instanceof WeirException known) {
             return known;
         }
+        if (failure instanceof ClassCastException || failure instanceof IllegalStateException) {
+            return new WeirException(
+                    WeirException.Kind.INTERNAL, action + "the rows do not fit the columns given for them.", failure);
+        }
         if (failure instanceof UnsupportedOperationException) {
             return new WeirException(
                     WeirException.Kind.UNSUPPORTED,

@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.api.Storage;
+import io.weir.store.api.WeirException;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ final class MemoryFiles implements Storage {
     int writes;
     int reads;
     int largestRead;
+    int failingRead = -1;
 
     @Override
     public String location() {
@@ -28,7 +30,9 @@ final class MemoryFiles implements Storage {
         return new Input() {
             @Override
             public void read(long position, byte[] into, int offset, int length) {
-                reads++;
+                if (reads++ == failingRead) {
+                    throw new WeirException(WeirException.Kind.UNAVAILABLE, "The disk is busy.");
+                }
                 largestRead = Math.max(largestRead, length);
                 System.arraycopy(bytes, (int) position, into, offset, length);
             }

@@ -156,9 +156,49 @@ class PaimonInteropTest {
         assertThat(fromEnd < sorted.size()).as("skipped pages").isEqualTo(!type.equals("TIMESTAMP(9)"));
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {Double.NaN, -0.0, 0.0})
+    void paimonsFiltersFindNaNAndBothZeros(double odd) throws IOException {
+        List<Field> fields = TestFiles.numbered("v DOUBLE, n BIGINT");
+        byte[] file = TestFiles.write(fields, TestFiles.column("DOUBLE", 5.0, odd), TestFiles.column("BIGINT", 0, 1));
+        PredicateBuilder where = new PredicateBuilder(PaimonFiles.rowType(fields));
+
+        assertKeeps(fields, file, where.equal(0, odd), 2, row -> row == 1);
+        assertKeeps(fields, file, where.notEqual(0, 5.0), 2, row -> row == 1);
+        assertKeeps(fields, file, where.greaterThan(0, 9.0), 2, row -> row == 1 && Double.isNaN(odd));
+        assertKeeps(fields, file, where.lessThan(0, 0.0), 2, row -> row == 1 && Double.compare(odd, 0.0) < 0);
+    }
+
+    /** Stretches of rows that are made up separately give a chunk pages of several encodings, or of nulls alone. */
     @Test
-    void paimonSkipsIntoTheMiddleOfPages() throws IOException {
-        RandomRows data = new RandomRows(5);
+    void bothReadChunksThatChangeFromPageToPage() throws IOException {
+        List<Field> fields = TestFiles.numbered("a INT, b BIGINT, c STRING, d DOUBLE, e DECIMAL(9, 2), f BYTES");
+        Column[] columns = Column.of(fields);
+        RandomRows data = new RandomRows(1);
+        for (int distinct : new int[] {3, 0, 5, 50_000, 50_000, 50_000, 0, 1}) {
+            for (Column column : columns) {
+                Object[] values = Stream.generate(() -> data.scalar(column.type(), 61))
+                        .limit(Math.min(distinct, 9_000))
+                        .toArray();
+                for (int row = 0; row < (distinct == 0 ? 17_000 : 9_000); row++) {
+                    column.appendObject(distinct == 0 ? null : values[row % values.length]);
+                }
+            }
+        }
+        byte[] file = TestFiles.write(fields, columns);
+
+        List<List<Object>> read = new PaimonFiles(folder, fields).read(file);
+
+        for (int i = 0; i < columns.length; i++) {
+            TestFiles.assertSame(read.get(i), columns[i]);
+        }
+        TestFiles.assertSame(TestFiles.read(file, fields), columns);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 6, 7})
+    void paimonSkipsIntoTheMiddleOfPages(int seed) throws IOException {
+        RandomRows data = new RandomRows(seed);
         List<Field> fields = new ArrayList<>(data.allTypes());
         Column[] columns = Arrays.copyOf(data.columns(fields, 3_000), fields.size() + 1);
         // Its long values give this column many more pages than the others have.

@@ -222,6 +222,26 @@ class ParquetReaderTest {
         assertThat(noticed).isGreaterThan(6 * file.length);
     }
 
+    /** The reads are of the footer, of a page's header and of the rest of that page. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void doesNotTakeAStorageFailureForDamage(int failingRead) {
+        List<Field> fields = TestFiles.numbered("v BYTES");
+        byte[] file = TestFiles.write(fields, TestFiles.column("BYTES", (Object) new RandomRows(0).bytes(1 << 20)));
+        MemoryFiles storage = new MemoryFiles();
+        storage.put(TestFiles.PATH, file);
+        storage.failingRead = failingRead;
+
+        assertThatThrownBy(() -> {
+                    try (ParquetReader reader = new ParquetReader(storage, TestFiles.PATH, file.length, fields)) {
+                        reader.read(Column.of(fields), 1);
+                    }
+                })
+                .extracting("kind")
+                .isEqualTo(WeirException.Kind.UNAVAILABLE);
+        assertThat(storage.open).isZero();
+    }
+
     @Test
     void reportsACutFileAndClosesIt() {
         List<Field> fields = TestFiles.numbered("v INT");
