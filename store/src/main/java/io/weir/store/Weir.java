@@ -3,12 +3,14 @@ package io.weir.store;
 import io.weir.store.api.Env;
 import io.weir.store.api.Storage;
 import io.weir.store.api.Warehouse;
-import io.weir.store.api.WeirException;
 import io.weir.store.data.Schema;
+import io.weir.store.internal.fs.Storages;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.table.StoredWarehouse;
 import java.util.Map;
 
 /** The entry point of the store. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Weir {
     private Weir() {}
 
@@ -23,21 +25,21 @@ public final class Weir {
 
     /** Opens a warehouse on the given storage, which it closes with itself. */
     public static Warehouse open(Storage storage, Env env) {
-        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+        return new StoredWarehouse(storage, env);
     }
 
     /** The storage that {@link #open(String)} would use. A scheme that Weir does not have is refused by name. */
     public static Storage storage(String location) {
-        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+        return Storages.open(location);
     }
 
     /** Checks a new table's options, as far as that is possible without its schema. */
     public static void checkOptions(Map<String, String> options) {
-        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+        TableOptions.check(options);
     }
 
     /** Checks a new table's definition as {@link Warehouse#create} would, without creating it. */
     public static void check(Schema schema, Map<String, String> options) {
-        throw new WeirException(WeirException.Kind.UNSUPPORTED, "The engine is not built yet.");
+        TableSchema.define(schema, options);
     }
 }

@@ -3,6 +3,7 @@ package io.weir.store.data;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +44,15 @@ public final class Batch {
         return RowKind.ofCode(kinds[row]);
     }
 
+    public void setKind(int row, RowKind kind) {
+        kinds[Objects.checkIndex(row, size)] = kind.code();
+    }
+
     public void endRow(RowKind kind) {
-        endRows(1, kind);
+        if (size == kinds.length) {
+            kinds = Arrays.copyOf(kinds, Column.grown(kinds.length, size + 1L));
+        }
+        kinds[size++] = kind.code();
     }
 
     public void endRows(int count, RowKind kind) {

@@ -1,0 +1,56 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.RowKind;
+import io.weir.store.internal.read.SchemaMapping;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The record that the last search found. Reused, and valid until the next search. One thread only. */
+public final class Hit {
+    private final RowCodec codec = new RowCodec();
+    private @Nullable Segment segment;
+    private int entry;
+    private @Nullable OtherSchema otherSchema;
+
+    /** The way from the schema that a row was stored under to the reader's. */
+    record OtherSchema(Batch stored, SchemaMapping mapping) {}
+
+    void set(Segment newSegment, int newEntry) {
+        segment = newSegment;
+        entry = newEntry;
+        otherSchema = null;
+    }
+
+    void storedUnder(@Nullable OtherSchema schema) {
+        otherSchema = schema;
+    }
+
+    /** Whether the record is a row, rather than the retraction of one. */
+    public boolean isLive() {
+        return !segment().kind(entry).retracts();
+    }
+
+    /** About how much memory the row takes. */
+    public int bytes() {
+        return segment().rowLength(entry);
+    }
+
+    /** Appends the row, under the given kind. The index must hold rows. */
+    public void appendTo(Batch into, RowKind kind) {
+        OtherSchema other = otherSchema;
+        if (other == null) {
+            segment().appendRow(entry, codec, into);
+            into.setKind(into.size() - 1, kind);
+        } else {
+            other.stored.clear();
+            segment().appendRow(entry, codec, other.stored);
+            other.mapping.append(other.stored::column, 0, 1, into::column);
+            into.endRow(kind);
+        }
+    }
+
+    private Segment segment() {
+        return Objects.requireNonNull(segment, "Nothing was found yet.");
+    }
+}

@@ -1,0 +1,196 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.Field;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.merge.Records;
+import io.weir.store.internal.merge.Run;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.read.BucketReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The key indexes of one table's data files, in the cache folder. They outlive the process, but any may be deleted or
+ * damaged at any time: it is then built again. Thread-safe.
+ */
+public final class IndexFolder {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexFolder.class);
+
+    /** Raise it when the layout, the sort keys or their hash change. */
+    private static final String FORMAT = "index-1-";
+
+    // The data file's size and row count follow the last segment, which shows that the index is whole and its own.
+    private static final int TRAILER_BYTES = 2 * Long.BYTES;
+
+    private final TableDir dir;
+    private final Path folder;
+
+    /** What an index holds. */
+    public enum Content {
+        KEYS(".keys"),
+        ROWS(".rows");
+
+        private final String suffix;
+
+        Content(String suffix) {
+            this.suffix = suffix;
+        }
+    }
+
+    public IndexFolder(TableDir dir) {
+        this.dir = dir;
+        String table = dir.storage().location() + "/" + dir.folder();
+        this.folder =
+                dir.env().cacheDir().resolve(FORMAT + UUID.nameUUIDFromBytes(table.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    /** Starts the index of a data file that is being written, which spares reading the file back. */
+    public Builder build(Content content) {
+        try {
+            return new Builder(content);
+        } catch (IOException e) {
+            throw LocalFiles.failure(folder, e);
+        }
+    }
+
+    /** Deletes the indexes of a file that has left the table, or never got there. */
+    public void forget(DataFile file) {
+        for (Content content : Content.values()) {
+            LocalFiles.deleteQuietly(path(file, content));
+        }
+    }
+
+    /** Opens a file's index, which it builds if need be. Its rows are in the file's own schema. */
+    KeyIndex open(BucketId bucket, DataFile file, Content content) {
+        return openExisting(file, content).orElseGet(() -> rebuild(bucket, file, content));
+    }
+
+    /** Deletes what was last opened before {@code limit}, but for the indexes of the given files. */
+    void sweep(Instant limit, Stream<DataFile> spared) {
+        Set<Path> kept = spared.flatMap(file -> Stream.of(Content.values()).map(content -> path(file, content)))
+                .collect(Collectors.toSet());
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                if (!kept.contains(file)
+                        && Files.getLastModifiedTime(file).toInstant().isBefore(limit)) {
+                    LocalFiles.deleteQuietly(file);
+                }
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot sweep {}; the next sweep will try again.", folder, e);
+        }
+    }
+
+    private Path path(DataFile file, Content content) {
+        // The name comes from a manifest, so it may not choose the folder.
+        return folder.resolve(file.name().replaceAll("[^\\w.-]", "_") + content.suffix);
+    }
+
+    private Optional<KeyIndex> openExisting(DataFile file, Content content) {
+        Path path = path(file, content);
+        try (FileChannel channel = FileChannel.open(path)) {
+            long length = channel.size() - TRAILER_BYTES;
+            ByteBuffer found = ByteBuffer.allocate(TRAILER_BYTES);
+            if (length <= 0
+                    || channel.read(found, length) != TRAILER_BYTES
+                    || !found.flip().equals(trailer(file))) {
+                return Optional.empty();
+            }
+            Files.setLastModifiedTime(path, FileTime.from(dir.env().clock().instant()));
+            return KeyIndex.map(channel, length);
+        } catch (IOException e) {
+            LOG.debug("Building the key index {}, which cannot be opened: {}", path, e.toString());
+            return Optional.empty();
+        }
+    }
+
+    private KeyIndex rebuild(BucketId bucket, DataFile file, Content content) {
+        TableSchema schema = dir.schemas().get(file.schemaId());
+        List<Field> fields = content == Content.ROWS ? schema.schema().fields() : schema.keyFields();
+        Records records = new Records(fields);
+        try (Builder builder = build(content);
+                Run run = new BucketReader(dir, schema, bucket).run(List.of(file), fields)) {
+            while (run.next(records)) {
+                builder.write(records);
+            }
+            builder.finish(file);
+            return KeyIndex.map(builder.channel, builder.channel.size() - TRAILER_BYTES)
+                    .orElseThrow(() -> new IOException("a new file is damaged"));
+        } catch (IOException e) {
+            throw LocalFiles.failure(folder, e);
+        }
+    }
+
+    private static ByteBuffer trailer(DataFile file) {
+        return ByteBuffer.allocate(TRAILER_BYTES)
+                .putLong(file.size())
+                .putLong(file.rows())
+                .flip();
+    }
+
+    /** An index being written. One thread only. */
+    public final class Builder implements AutoCloseable {
+        private final Content content;
+        private final Path temporary;
+        private final FileChannel channel;
+        private final KeyIndexWriter writer;
+
+        private Builder(Content content) throws IOException {
+            this.content = content;
+            temporary = LocalFiles.create(folder);
+            channel = FileChannel.open(temporary, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            writer = new KeyIndexWriter(channel, content == Content.ROWS);
+        }
+
+        public void write(Records records) {
+            try {
+                writer.write(records);
+            } catch (IOException e) {
+                throw LocalFiles.failure(folder, e);
+            }
+        }
+
+        /** Publishes the index as that of {@code file}. */
+        public void finish(DataFile file) {
+            try {
+                writer.endSegment();
+                channel.write(trailer(file), channel.size());
+                Files.move(temporary, path(file, content), StandardCopyOption.ATOMIC_MOVE);
+            } catch (NoSuchFileException e) {
+                LOG.debug("The cache folder {} was emptied while an index was being written.", folder, e);
+            } catch (IOException e) {
+                throw LocalFiles.failure(folder, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                channel.close();
+            } catch (IOException e) {
+                LOG.debug("Cannot close {}.", temporary, e);
+            }
+            LocalFiles.deleteQuietly(temporary);
+        }
+    }
+}

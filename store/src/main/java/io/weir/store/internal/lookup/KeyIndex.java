@@ -1,0 +1,141 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Field;
+import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.merge.Records;
+import io.weir.store.internal.merge.Run;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Sorted records in a mapped local file, found by hash. It indexes a data file, or holds spilled rows. One thread only. */
+public final class KeyIndex implements AutoCloseable {
+    private static final Segment[] NONE = new Segment[0];
+
+    private Segment[] segments;
+
+    private KeyIndex(List<Segment> segments) {
+        this.segments = segments.toArray(NONE);
+    }
+
+    /** Writes a run, rows included, to a file that disappears when the index is closed. */
+    public static KeyIndex spill(Run run, List<Field> fields, Path folder) {
+        try (FileChannel channel = LocalFiles.openNameless(folder)) {
+            KeyIndexWriter writer = new KeyIndexWriter(channel, true);
+            Records records = new Records(fields);
+            while (run.next(records)) {
+                writer.write(records);
+            }
+            writer.endSegment();
+            return map(channel, channel.size()).orElseThrow(() -> new IOException("a new file is damaged"));
+        } catch (IOException e) {
+            throw LocalFiles.failure(folder, e);
+        }
+    }
+
+    /** Maps the segments in the first {@code length} bytes. Empty if any is damaged. */
+    static Optional<KeyIndex> map(FileChannel channel, long length) throws IOException {
+        List<Segment> segments = new ArrayList<>();
+        ByteBuffer header = ByteBuffer.allocate(Segment.HEADER_BYTES).order(Segment.ORDER);
+        long start = 0;
+        while (start < length && channel.read(header.clear(), start) == Segment.HEADER_BYTES) {
+            long size = Segment.length(header);
+            if (size <= Segment.HEADER_BYTES || size > Math.min(Integer.MAX_VALUE, length - start)) {
+                break;
+            }
+            MappedByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, start, size);
+            if (!Segment.isIntact(bytes.order(Segment.ORDER))) {
+                LocalFiles.unmap(bytes);
+                break;
+            }
+            segments.add(new Segment(bytes));
+            start += size;
+        }
+        if (start != length) {
+            segments.forEach(Segment::unmap);
+            return Optional.empty();
+        }
+        return Optional.of(new KeyIndex(segments));
+    }
+
+    /** Points {@code hit} at the key's last record, if it has one. */
+    public boolean find(BytesColumn keys, int row, long hash, Hit hit) {
+        int low = 0;
+        int high = segments.length - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (SortKeys.compare(keys, row, segments[middle].firstKey()) < 0) {
+                high = middle - 1;
+            } else {
+                low = middle;
+            }
+        }
+        int entry = high < 0 ? Segment.ABSENT : segments[low].find(keys, row, hash);
+        if (entry != Segment.ABSENT) {
+            hit.set(segments[low], entry);
+        }
+        return entry != Segment.ABSENT;
+    }
+
+    /** Reads the records back under one sequence number: all, or each key's last. Valid while the index is open. */
+    public Run scan(long sequence, boolean lastOnly) {
+        return new Scan(sequence, lastOnly);
+    }
+
+    @Override
+    public void close() {
+        Segment[] mapped = segments;
+        segments = NONE;
+        Stream.of(mapped).forEach(Segment::unmap);
+    }
+
+    private final class Scan implements Run {
+        private final RowCodec codec = new RowCodec();
+        private final long sequence;
+        private final boolean lastOnly;
+        private int segment;
+        private int entry = Segment.HEADER_BYTES;
+
+        Scan(long sequence, boolean lastOnly) {
+            this.sequence = sequence;
+            this.lastOnly = lastOnly;
+        }
+
+        @Override
+        public boolean next(Records into) {
+            into.clear();
+            long bytes = 0;
+            while (segment < segments.length && into.size() < Records.STEP_ROWS && bytes < Records.STEP_BYTES) {
+                Segment from = segments[segment];
+                int at = entry;
+                from.appendKey(at, into.keys());
+                advance();
+                if (lastOnly
+                        && segment < segments.length
+                        && segments[segment].hasKey(entry, into.keys(), into.size())) {
+                    into.keys().truncate(into.size());
+                } else {
+                    from.appendRow(at, codec, into.rows());
+                    bytes += from.rowLength(at);
+                }
+            }
+            into.number(sequence);
+            return into.size() > 0;
+        }
+
+        private void advance() {
+            entry = segments[segment].after(entry);
+            if (entry == Segment.ABSENT) {
+                segment++;
+                entry = Segment.HEADER_BYTES;
+            }
+        }
+    }
+}

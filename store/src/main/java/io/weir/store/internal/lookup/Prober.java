@@ -1,0 +1,124 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.BytesColumn;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.read.SortedRun;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds keys in the files of one bucket: by key range, then by each file's index, opened at first need. */
+public final class Prober {
+    private final Probers owner;
+    private final BucketId bucket;
+    private List<DataFile> files = List.of();
+    private Candidate[][] runs = new Candidate[0][];
+    private Instant lastUsed;
+
+    private static final class Candidate {
+        final SortedRun.KeyedFile keyed;
+
+        @Nullable
+        KeyIndex index;
+
+        Hit.@Nullable OtherSchema otherSchema;
+
+        Candidate(SortedRun.KeyedFile keyed) {
+            this.keyed = keyed;
+        }
+    }
+
+    Prober(Probers owner, BucketId bucket, Instant now) {
+        this.owner = owner;
+        this.bucket = bucket;
+        this.lastUsed = now;
+    }
+
+    /** Points {@code hit} at the record that decides the key, if it has any. It may be a retraction. */
+    public boolean find(BytesColumn keys, int row, long hash, Hit hit) {
+        for (Candidate[] run : runs) {
+            Candidate candidate = covering(run, keys, row);
+            if (candidate != null && index(candidate).find(keys, row, hash, hit)) {
+                hit.storedUnder(candidate.otherSchema);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Moves to these files, and keeps the indexes that are still of use. */
+    void use(List<DataFile> current, Instant now) {
+        lastUsed = now;
+        if (current.equals(files)) {
+            return;
+        }
+        Map<String, Candidate> known = new HashMap<>();
+        candidates().forEach(candidate -> known.put(candidate.keyed.file().name(), candidate));
+        runs = owner.inSearchOrder(current).stream()
+                .map(run -> run.files().stream()
+                        .map(keyed -> Objects.requireNonNullElseGet(
+                                known.remove(keyed.file().name()), () -> new Candidate(keyed)))
+                        .toArray(Candidate[]::new))
+                .toArray(Candidate[][]::new);
+        files = current;
+        known.values().forEach(Prober::closeIndex);
+    }
+
+    List<DataFile> files() {
+        return files;
+    }
+
+    Instant lastUsed() {
+        return lastUsed;
+    }
+
+    void close() {
+        use(List.of(), lastUsed);
+    }
+
+    private Stream<Candidate> candidates() {
+        return Stream.of(runs).flatMap(Stream::of);
+    }
+
+    private KeyIndex index(Candidate candidate) {
+        KeyIndex index = candidate.index;
+        if (index == null) {
+            candidate.otherSchema = owner.otherSchema(candidate.keyed.file());
+            index = owner.open(bucket, candidate.keyed.file());
+            candidate.index = index;
+        }
+        return index;
+    }
+
+    private static @Nullable Candidate covering(Candidate[] run, BytesColumn keys, int row) {
+        // The bloom filter of an open index turns a key away for less than the two comparisons would cost.
+        if (run.length == 1 && run[0].index != null) {
+            return run[0];
+        }
+        int low = 0;
+        int high = run.length - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            if (SortKeys.compare(keys, row, run[middle].keyed.first()) < 0) {
+                high = middle - 1;
+            } else if (SortKeys.compare(keys, row, run[middle].keyed.last()) > 0) {
+                low = middle + 1;
+            } else {
+                return run[middle];
+            }
+        }
+        return null;
+    }
+
+    private static void closeIndex(Candidate candidate) {
+        if (candidate.index != null) {
+            candidate.index.close();
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.Field;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.option.MergeEngine;
+import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.read.SchemaMapping;
+import io.weir.store.internal.read.SortedRun;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The probers of a table's buckets. Those that go unused are closed, and their indexes leave the disk. One thread only. */
+public final class Probers implements AutoCloseable {
+    /** Bounds the mappings, which the operating system limits. */
+    private static final int MOST_BUCKETS = 1024;
+
+    private final TableDir dir;
+    private final TableSchema schema;
+    private final IndexFolder folder;
+    private final IndexFolder.Content content;
+    private final Duration retention;
+    private final Map<BucketId, Prober> probers = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Long, Hit.OtherSchema> otherSchemas = new HashMap<>();
+    private @Nullable Instant lastSweep;
+
+    public Probers(TableDir dir, TableSchema schema, IndexFolder.Content content) {
+        this.dir = dir;
+        this.schema = schema;
+        this.folder = new IndexFolder(dir);
+        this.content = content;
+        this.retention = schema.options().get(TableOptions.LOOKUP_CACHE_RETENTION);
+    }
+
+    /** A prober over these files of a bucket, valid until the next call of any method here. */
+    public Prober of(BucketId bucket, List<DataFile> files) {
+        Instant now = dir.env().clock().instant();
+        Prober prober = probers.computeIfAbsent(bucket, unused -> new Prober(this, bucket, now));
+        prober.use(files, now);
+        if (probers.size() > MOST_BUCKETS) {
+            Iterator<Prober> leastRecent = probers.values().iterator();
+            leastRecent.next().close();
+            leastRecent.remove();
+        }
+        return prober;
+    }
+
+    /** Lets go of files that {@code version} no longer has, and now and then of all that has gone unused. */
+    public void trim(Version version) {
+        Instant now = dir.env().clock().instant();
+        Instant limit = now.minus(retention);
+        probers.forEach((bucket, prober) -> {
+            List<DataFile> live = version.files(bucket);
+            prober.use(
+                    prober.lastUsed().isBefore(limit) ? List.of() : stillIn(live, prober.files()), prober.lastUsed());
+        });
+        probers.values().removeIf(prober -> prober.files().isEmpty());
+        if (lastSweep == null) {
+            // What an earlier process left may be needed at any moment.
+            folder.sweep(limit, version.buckets().stream().flatMap(bucket -> version.files(bucket).stream()));
+            lastSweep = now;
+        } else if (lastSweep.isBefore(limit)) {
+            folder.sweep(limit, probers.values().stream().flatMap(prober -> prober.files().stream()));
+            lastSweep = now;
+        }
+    }
+
+    @Override
+    public void close() {
+        probers.values().forEach(Prober::close);
+        probers.clear();
+    }
+
+    /** The first run that has a key decides it. */
+    List<SortedRun> inSearchOrder(List<DataFile> files) {
+        List<SortedRun> runs = SortedRun.of(files, schema.keyFields());
+        if (schema.options().get(TableOptions.MERGE_ENGINE) == MergeEngine.FIRST_ROW) {
+            Collections.reverse(runs);
+        }
+        return runs;
+    }
+
+    KeyIndex open(BucketId bucket, DataFile file) {
+        return folder.open(bucket, file, content);
+    }
+
+    Hit.@Nullable OtherSchema otherSchema(DataFile file) {
+        if (file.schemaId() == schema.id() || content == IndexFolder.Content.KEYS) {
+            return null;
+        }
+        return otherSchemas.computeIfAbsent(file.schemaId(), id -> {
+            List<Field> stored = dir.schemas().get(id).schema().fields();
+            return new Hit.OtherSchema(
+                    new Batch(stored), new SchemaMapping(stored, schema.schema().fields()));
+        });
+    }
+
+    private static List<DataFile> stillIn(List<DataFile> live, List<DataFile> used) {
+        if (live.equals(used)) {
+            return used;
+        }
+        Set<String> names = used.stream().map(DataFile::name).collect(Collectors.toSet());
+        return live.stream().filter(file -> names.contains(file.name())).toList();
+    }
+}

@@ -1,0 +1,140 @@
+package io.weir.store.internal.lookup;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
+import io.weir.store.data.ListColumn;
+import io.weir.store.data.LongColumn;
+import io.weir.store.data.RowColumn;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * Encodes single rows for key indexes. A number is a byte that gives its length, or null, and then its zigzag bytes;
+ * other values begin with their length as such a number. One thread only.
+ */
+final class RowCodec {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final byte NULL = -1;
+
+    // Numbers are moved as whole words, so the array always extends a word beyond its content.
+    private static final int SLACK = 1 + Long.BYTES;
+
+    private byte[] bytes = new byte[256];
+    private int position;
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    /** Encodes a row into {@link #bytes}, and returns its length. */
+    int encode(Column[] columns, int row) {
+        position = 0;
+        for (Column column : columns) {
+            put(column, row);
+        }
+        return position;
+    }
+
+    /** Appends the values of an encoded row. */
+    void decode(ByteBuffer source, int start, int length, Batch into) {
+        position = 0;
+        reserve(length);
+        source.get(start, bytes, 0, length);
+        for (int i = 0; i < into.fields().size(); i++) {
+            take(into.column(i));
+        }
+    }
+
+    private void put(Column column, int row) {
+        if (column.isNull(row)) {
+            reserve(0);
+            bytes[position++] = NULL;
+        } else if (column instanceof LongColumn longs) {
+            putNumber(longs.getLong(row));
+        } else if (column instanceof BytesColumn values) {
+            int length = values.length(row);
+            putNumber(length);
+            reserve(length);
+            System.arraycopy(values.bytes(), values.start(row), bytes, position, length);
+            position += length;
+        } else {
+            putNested(column, row);
+        }
+    }
+
+    private void putNested(Column column, int row) {
+        if (column instanceof ListColumn lists) {
+            int[] offsets = lists.offsets();
+            putNumber(offsets[row + 1] - offsets[row]);
+            for (int element = offsets[row]; element < offsets[row + 1]; element++) {
+                put(lists.elements(), element);
+            }
+        } else {
+            int members = column.type().fields().size();
+            putNumber(members);
+            for (int member = 0; member < members; member++) {
+                put(((RowColumn) column).member(member), row);
+            }
+        }
+    }
+
+    private void putNumber(long value) {
+        reserve(0);
+        long zigzag = (value << 1) ^ (value >> 63);
+        int length = (Long.SIZE + 7 - Long.numberOfLeadingZeros(zigzag)) / Byte.SIZE;
+        bytes[position] = (byte) length;
+        WORD.set(bytes, position + 1, zigzag);
+        position += 1 + length;
+    }
+
+    private void take(Column into) {
+        if (bytes[position] == NULL) {
+            position++;
+            into.appendNull();
+            return;
+        }
+        long number = takeNumber();
+        if (into instanceof LongColumn longs) {
+            longs.append(number);
+        } else if (into instanceof BytesColumn values) {
+            values.append(bytes, position, (int) number);
+            position += (int) number;
+        } else {
+            takeNested(into, (int) number);
+        }
+    }
+
+    private void takeNested(Column into, int count) {
+        if (into instanceof ListColumn lists) {
+            for (int element = 0; element < count; element++) {
+                take(lists.elements());
+            }
+            lists.endList();
+        } else {
+            RowColumn rows = (RowColumn) into;
+            for (int member = 0; member < count; member++) {
+                take(rows.member(member));
+            }
+            rows.endRows(1);
+        }
+    }
+
+    private long takeNumber() {
+        int length = bytes[position];
+        long word = (long) WORD.get(bytes, position + 1);
+        long zigzag = length == Long.BYTES ? word : word & ((1L << (Byte.SIZE * length)) - 1);
+        position += 1 + length;
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    private void reserve(int length) {
+        int needed = Math.addExact(position, length + SLACK);
+        if (needed > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(needed, needed + needed / 2));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.weir.store.internal.lsm;
+
+import io.weir.store.data.Batch;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.file.parquet.ParquetWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an append table's rows, as they come, to files of the target size. One thread only. */
+public final class AppendWriter implements AutoCloseable {
+    private final BucketFiles files;
+    private final boolean compacted;
+    private final Draft draft;
+    private @Nullable OpenFile open;
+    private long rowsBefore;
+
+    private record OpenFile(String name, ParquetWriter parquet) {}
+
+    public AppendWriter(BucketFiles files, boolean compacted, Draft draft) {
+        this.files = files;
+        this.compacted = compacted;
+        this.draft = draft;
+    }
+
+    public void write(Batch rows, int from, int to) {
+        if (open == null) {
+            String name = files.newName(BucketFiles.DATA);
+            open = new OpenFile(name, files.create(name, files.fields()));
+        }
+        open.parquet.write(rows.columns(), from, to);
+        if (open.parquet.estimatedSize() >= files.schema().targetFileSize()) {
+            endFile();
+        }
+    }
+
+    public long bufferedBytes() {
+        return open == null ? 0 : open.parquet.bufferedBytes();
+    }
+
+    /** Adds the open file to the draft, which frees all memory. */
+    public void endFile() {
+        if (open == null) {
+            return;
+        }
+        ParquetWriter.Written written = open.parquet.finish();
+        draft.addData(
+                files.bucket(),
+                new DataFile(
+                        open.name,
+                        written.size(),
+                        written.rows(),
+                        0L,
+                        files.schema().id(),
+                        0,
+                        DataFile.KeyRange.NONE,
+                        new DataFile.Sequences(rowsBefore, rowsBefore + written.rows() - 1),
+                        files.valueStats(written.columns()),
+                        files.origin(compacted),
+                        DataFile.Extras.NONE));
+        rowsBefore += written.rows();
+        close();
+    }
+
+    /** Discards the open file. */
+    @Override
+    public void close() {
+        if (open != null) {
+            open.parquet.close();
+            open = null;
+        }
+    }
+}

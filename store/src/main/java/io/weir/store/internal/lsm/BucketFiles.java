@@ -1,0 +1,82 @@
+package io.weir.store.internal.lsm;
+
+import io.weir.store.data.Field;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.file.StatsEncoder;
+import io.weir.store.internal.file.parquet.ColumnBounds;
+import io.weir.store.internal.file.parquet.ParquetConfig;
+import io.weir.store.internal.file.parquet.ParquetWriter;
+import io.weir.store.internal.lookup.IndexFolder;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.option.MergeEngine;
+import io.weir.store.internal.option.Options;
+import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.read.BucketReader;
+import java.util.List;
+import java.util.Optional;
+
+/** Starts and describes the new files of one bucket, under one schema. Thread-safe. */
+public record BucketFiles(TableDir dir, TableSchema schema, BucketId bucket) {
+    static final String DATA = "data";
+    static final String CHANGELOG = "changelog";
+
+    public BucketReader reader() {
+        return new BucketReader(dir, schema, bucket);
+    }
+
+    /** What the indexes that every flush probes hold. Empty if flushes look nothing up. */
+    public static Optional<IndexFolder.Content> indexContent(TableSchema schema) {
+        if (!schema.needsLookup()) {
+            return Optional.empty();
+        }
+        boolean isFirstRow = schema.options().get(TableOptions.MERGE_ENGINE) == MergeEngine.FIRST_ROW;
+        return Optional.of(isFirstRow ? IndexFolder.Content.KEYS : IndexFolder.Content.ROWS);
+    }
+
+    List<Field> fields() {
+        return schema.schema().fields();
+    }
+
+    /** A rewrite takes the newest schema among its files, or it would drop what another writer has added. */
+    BucketFiles covering(List<DataFile> files) {
+        long newest = files.stream().mapToLong(DataFile::schemaId).max().orElse(0);
+        return newest > schema.id() ? new BucketFiles(dir, dir.schemas().get(newest), bucket) : this;
+    }
+
+    String newName(String prefix) {
+        return dir.newName(prefix, ".parquet");
+    }
+
+    ParquetWriter create(String name, List<Field> fields) {
+        Options options = schema.options();
+        ParquetConfig config = new ParquetConfig(
+                options.get(TableOptions.FILE_COMPRESSION).equals("zstd")
+                        ? ParquetConfig.Compression.ZSTD
+                        : ParquetConfig.Compression.NONE,
+                options.get(TableOptions.ZSTD_LEVEL),
+                ParquetConfig.DEFAULT.rowGroupBytes());
+        return new ParquetWriter(dir.storage(), dir.dataPath(bucket, name), fields, config);
+    }
+
+    /** Gives a data file's bytes a second name, as a changelog file. Expiry deletes either without asking about the other. */
+    DataFile copyAsChangelog(DataFile file) {
+        DataFile copy = file.renamed(newName(CHANGELOG));
+        dir.storage().copy(dir.dataPath(bucket, file.name()), dir.dataPath(bucket, copy.name()));
+        return copy;
+    }
+
+    DataFile.ValueStats valueStats(List<ColumnBounds> bounds) {
+        return new StatsEncoder(fields(), schema.options()).values(bounds);
+    }
+
+    DataFile.Origin origin(boolean compacted) {
+        return new DataFile.Origin(dir.env().clock().millis(), compacted);
+    }
+
+    /** Files this large move between levels, or stay where they are, rather than being rewritten. */
+    static boolean isLarge(TableSchema schema, DataFile file) {
+        return file.size() >= 0.7 * schema.targetFileSize();
+    }
+}

@@ -1,0 +1,96 @@
+package io.weir.store.internal.lsm;
+
+import io.weir.store.api.WeirException;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.lookup.IndexFolder;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.TableDir;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An edit in the making. It owns the files that were written for it, and deletes them on close unless they were kept. */
+public final class Draft implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Draft.class);
+
+    private final TableDir dir;
+    private final List<Edit> parts = new ArrayList<>();
+
+    public Draft(TableDir dir) {
+        this.dir = dir;
+    }
+
+    public void add(Edit part) {
+        parts.add(part);
+    }
+
+    void addData(BucketId bucket, DataFile file) {
+        add(Edit.of(bucket, List.of(), List.of(file), List.of()));
+    }
+
+    void addChangelog(BucketId bucket, DataFile file) {
+        add(Edit.of(bucket, List.of(), List.of(), List.of(file)));
+    }
+
+    void remove(BucketId bucket, List<DataFile> files) {
+        add(Edit.of(bucket, files, List.of(), List.of()));
+    }
+
+    void move(BucketId bucket, DataFile file, int level) {
+        add(Edit.of(bucket, List.of(file), List.of(file.atLevel(level)), List.of()));
+    }
+
+    /** Hands the files over to the caller, and starts afresh. */
+    public Edit keep() {
+        Edit edit = Edit.combine(parts);
+        parts.clear();
+        return edit;
+    }
+
+    @Override
+    public void close() {
+        discard(dir, keep());
+    }
+
+    /** Deletes the files that were written for an edit which is certain never to be committed. */
+    public static void discard(TableDir dir, Edit edit) {
+        List<Edit.Entry> written = without(edit.added(), edit.removed());
+        List<String> paths = new ArrayList<>();
+        Stream.concat(written.stream(), edit.changelog().stream())
+                .forEach(entry ->
+                        paths.add(dir.dataPath(entry.bucket(), entry.file().name())));
+        edit.hashIndexes().values().forEach(index -> paths.add(dir.indexPath(index.name())));
+        if (paths.isEmpty()) {
+            return;
+        }
+        forgetIndexes(dir, written);
+        try {
+            dir.storage().delete(paths);
+        } catch (WeirException e) {
+            LOG.warn("Cannot delete {} uncommitted files of {}. They only take up space.", paths.size(), dir.name(), e);
+        }
+    }
+
+    /** Frees the local indexes of the files that a committed edit has replaced. */
+    public static void retire(TableDir dir, Edit edit) {
+        forgetIndexes(dir, without(edit.removed(), edit.added()));
+    }
+
+    private static void forgetIndexes(TableDir dir, List<Edit.Entry> entries) {
+        IndexFolder indexes = new IndexFolder(dir);
+        entries.forEach(entry -> indexes.forget(entry.file()));
+    }
+
+    /** A file that only changes level is in both lists. */
+    private static List<Edit.Entry> without(List<Edit.Entry> entries, List<Edit.Entry> others) {
+        Set<String> names = others.stream().map(entry -> entry.file().name()).collect(Collectors.toSet());
+        return entries.stream()
+                .filter(entry -> !names.contains(entry.file().name()))
+                .toList();
+    }
+}

@@ -1,0 +1,116 @@
+package io.weir.store.internal.lsm;
+
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.lookup.Probers;
+import io.weir.store.internal.merge.Keep;
+import io.weir.store.internal.merge.Records;
+import io.weir.store.internal.merge.Run;
+import io.weir.store.internal.option.ChangelogProducer;
+import io.weir.store.internal.option.MergeEngine;
+import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.read.SortedRun;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Adds one run to a bucket, with the changelog that the table's producer asks for.
+ *
+ * <p>A table that needs lookup gets the run straight above level 0, complete with its changelog. Paimon writes level 0
+ * first, and then rewrites it.
+ */
+public final class Flusher {
+    private final BucketFiles files;
+    private final List<DataFile> live;
+    private final Probers probers;
+    private final Draft draft;
+    private final ChangelogProducer producer;
+    private final boolean isFirstRow;
+    private final int level;
+
+    /** Buffered records, which can be read more than once. */
+    @FunctionalInterface
+    public interface Source {
+        /** The records in key order, all under the given sequence number. */
+        Run open(Keep keep, long sequence);
+    }
+
+    /** The bucket must have a free level, if its table needs lookup. */
+    public Flusher(BucketFiles files, List<DataFile> live, Probers probers, Draft draft) {
+        this.files = files;
+        this.live = live;
+        this.probers = probers;
+        this.draft = draft;
+        producer = files.schema().options().get(TableOptions.CHANGELOG_PRODUCER);
+        isFirstRow = files.schema().options().get(TableOptions.MERGE_ENGINE) == MergeEngine.FIRST_ROW;
+        level = files.schema().needsLookup() ? new Picker(files.schema()).freeLevel(live) : 0;
+    }
+
+    /** Writes buffered records. Those of a first-row table must all have new keys. */
+    public void flush(Source source) {
+        // A run holds each key once, so one number orders all its records against other runs'.
+        long sequence = live.stream()
+                .mapToLong(file -> file.sequences().max() + 1)
+                .max()
+                .orElse(0);
+        if (producer == ChangelogProducer.INPUT) {
+            writeInput(source.open(Keep.ALL, sequence));
+        }
+        try (Run run = source.open(Keep.NEWEST, sequence)) {
+            write(run, live, false);
+        }
+    }
+
+    /** Finishes what Paimon left waiting in level 0 of a table that needs lookup, as its own compaction would. */
+    public void foldLevelZero() {
+        Map<Boolean, List<DataFile>> waiting =
+                live.stream().collect(Collectors.partitioningBy(file -> file.level() == 0));
+        List<DataFile> unmerged = waiting.getOrDefault(true, List.of());
+        List<DataFile> merged = waiting.getOrDefault(false, List.of());
+        List<SortedRun> runs = SortedRun.of(unmerged, files.schema().keyFields());
+        draft.remove(files.bucket(), unmerged);
+        try (Run run = files.reader().merge(runs, files.fields(), isFirstRow ? Keep.OLDEST : Keep.NEWEST, false)) {
+            write(
+                    isFirstRow ? new UnseenKeys(run, files.fields(), probers.of(files.bucket(), merged)) : run,
+                    merged,
+                    true);
+        }
+    }
+
+    private void write(Run run, List<DataFile> older, boolean compacted) {
+        try (RunWriter data = new RunWriter(files, level, compacted, this::addData)) {
+            if (producer != ChangelogProducer.LOOKUP || isFirstRow) {
+                data.writeAll(run);
+                return;
+            }
+            try (KeyedFileWriter changelog = new KeyedFileWriter(files, BucketFiles.CHANGELOG)) {
+                data.writeAll(new LookupChangelog(run, files.fields(), probers.of(files.bucket(), older), changelog));
+                addChangelog(changelog);
+            }
+        }
+    }
+
+    private void writeInput(Run run) {
+        try (run;
+                KeyedFileWriter changelog = new KeyedFileWriter(files, BucketFiles.CHANGELOG)) {
+            Records records = new Records(files.fields());
+            while (run.next(records)) {
+                changelog.write(records);
+            }
+            addChangelog(changelog);
+        }
+    }
+
+    private void addData(DataFile file) {
+        draft.addData(files.bucket(), file);
+        if (isFirstRow && producer == ChangelogProducer.LOOKUP) {
+            draft.addChangelog(files.bucket(), files.copyAsChangelog(file));
+        }
+    }
+
+    private void addChangelog(KeyedFileWriter changelog) {
+        if (!changelog.isEmpty()) {
+            draft.addChangelog(files.bucket(), changelog.finish(level, false));
+        }
+    }
+}

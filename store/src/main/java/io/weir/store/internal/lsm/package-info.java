@@ -1,0 +1,5 @@
+/** Turns sorted runs into edits. */
+@NullMarked
+package io.weir.store.internal.lsm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package io.weir.store.internal.merge;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
+import io.weir.store.data.DataType;
+import io.weir.store.data.Field;
+import io.weir.store.data.LongColumn;
+import io.weir.store.internal.key.SortKeys;
+import java.util.Arrays;
+import java.util.List;
+
+/** Rows of a keyed table, each with its sort key and sequence number. One thread only. */
+public final class Records {
+    /** The rows that stages hand on at a time: enough to amortise a call, few enough to stay in cache. */
+    public static final int STEP_ROWS = 4096;
+
+    /** A step ends early at about this size, so that large rows need little memory. */
+    public static final int STEP_BYTES = 1 << 20;
+
+    private final Batch rows;
+    private final BytesColumn keys = SortKeys.newColumn();
+    private final LongColumn sequences = (LongColumn) Column.of(DataType.BIGINT);
+
+    public Records(List<Field> fields) {
+        rows = new Batch(fields);
+    }
+
+    public Batch rows() {
+        return rows;
+    }
+
+    public BytesColumn keys() {
+        return keys;
+    }
+
+    public LongColumn sequences() {
+        return sequences;
+    }
+
+    public int size() {
+        return rows.size();
+    }
+
+    /** Gives every row the same sequence number. */
+    public void number(long sequence) {
+        sequences.clear();
+        Arrays.fill(sequences.extend(size()), 0, size(), sequence);
+    }
+
+    public void clear() {
+        rows.clear();
+        keys.clear();
+        sequences.clear();
+    }
+}

@@ -1,0 +1,94 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Field;
+import io.weir.store.data.RowKind;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.key.Projection;
+import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.merge.Keep;
+import io.weir.store.internal.merge.Records;
+import io.weir.store.internal.merge.Run;
+import io.weir.store.internal.merge.RunMerger;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.option.MergeEngine;
+import io.weir.store.internal.option.TableOptions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Opens the files of one bucket under one schema. Thread-safe. */
+public record BucketReader(TableDir dir, TableSchema schema, BucketId bucket) {
+    /** Of a bucket's files, those that reads see. Paimon leaves duplicates in level 0 of a first-row table. */
+    public static List<DataFile> visible(TableSchema schema, List<DataFile> files) {
+        return schema.keyed() && schema.options().get(TableOptions.MERGE_ENGINE) == MergeEngine.FIRST_ROW
+                ? files.stream().filter(file -> file.level() > 0).toList()
+                : files;
+    }
+
+    /** The rows of the files as they are stored, all as inserts. */
+    public Cursor concatenate(List<DataFile> files, List<Field> fields) {
+        return new FileSequence(dir, entries(files), fields, FileScan.Detail.ROWS);
+    }
+
+    /** The records of files that follow each other in key order. {@code fields} must include the key. */
+    public Run run(List<DataFile> files, List<Field> fields) {
+        FileSequence sequence = new FileSequence(dir, entries(files), fields, FileScan.Detail.KINDS_AND_SEQUENCES);
+        Projection key = new Projection(fields, schema.keyFields());
+        return new Run() {
+            @Override
+            public boolean next(Records into) {
+                into.clear();
+                boolean more = sequence.next(into.rows(), into.sequences());
+                SortKeys.append(key.of(into.rows()), 0, into.size(), into.keys());
+                return more;
+            }
+
+            @Override
+            public void close() {
+                sequence.close();
+            }
+        };
+    }
+
+    /** Merges runs, given newest first. {@code fields} must include the key. */
+    public RunMerger merge(List<SortedRun> runs, List<Field> fields, Keep keep, boolean dropRetractions) {
+        List<Run> oldestFirst = new ArrayList<>();
+        runs.forEach(run -> oldestFirst.add(0, run(run.dataFiles(), fields)));
+        return new RunMerger(oldestFirst, fields, keep, dropRetractions);
+    }
+
+    /** The live rows of a keyed bucket, in key order. */
+    Cursor mergeOnRead(List<DataFile> files, List<Field> fields) {
+        List<SortedRun> runs = SortedRun.of(files, schema.keyFields());
+        if (runs.size() == 1 && files.stream().noneMatch(DataFile::mayRetract)) {
+            return concatenate(runs.get(0).dataFiles(), fields);
+        }
+        List<Field> withKey = new ArrayList<>(fields);
+        schema.keyFields().stream().filter(field -> !fields.contains(field)).forEach(withKey::add);
+        return new MergedCursor(merge(runs, withKey, Keep.NEWEST, true), fields);
+    }
+
+    private List<Edit.Entry> entries(List<DataFile> files) {
+        return files.stream().map(file -> new Edit.Entry(bucket, file)).toList();
+    }
+
+    private record MergedCursor(RunMerger merger, List<Field> fields) implements Cursor {
+        @Override
+        public boolean next(Batch into) {
+            boolean more = merger.next(into);
+            for (int row = 0; row < into.size(); row++) {
+                into.setKind(row, RowKind.INSERT);
+            }
+            return more;
+        }
+
+        @Override
+        public void close() {
+            merger.close();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.data.Batch;
+import io.weir.store.data.Column;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.DataType;
+import io.weir.store.data.Field;
+import io.weir.store.data.LongColumn;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.TableDir;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads files one after the other, with one open at a time. */
+final class FileSequence implements Cursor {
+    private final TableDir dir;
+    private final Iterator<Edit.Entry> files;
+    private final List<Field> fields;
+    private final FileScan.Detail detail;
+    private final LongColumn unusedSequences = (LongColumn) Column.of(DataType.BIGINT);
+    private @Nullable FileScan current;
+
+    FileSequence(TableDir dir, List<Edit.Entry> files, List<Field> fields, FileScan.Detail detail) {
+        this.dir = dir;
+        this.files = files.iterator();
+        this.fields = fields;
+        this.detail = detail;
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean next(Batch into) {
+        return next(into, unusedSequences);
+    }
+
+    boolean next(Batch into, LongColumn sequences) {
+        while (current == null || !current.next(into, sequences)) {
+            close();
+            if (!files.hasNext()) {
+                into.clear();
+                return false;
+            }
+            current = new FileScan(dir, files.next(), fields, detail);
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        if (current != null) {
+            current.close();
+            current = null;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.api.Split;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Field;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One bucket of a keyed table, or one file of an append table. */
+public record ScanSplit(BucketReader reader, List<DataFile> files, List<Field> fields) implements Split {
+    /** Divides a read of a table's version. */
+    public static List<ScanSplit> plan(TableDir dir, TableSchema schema, Version version, List<Field> fields) {
+        List<ScanSplit> splits = new ArrayList<>();
+        for (BucketId bucket : version.buckets()) {
+            BucketReader reader = new BucketReader(dir, schema, bucket);
+            List<DataFile> files = BucketReader.visible(schema, version.files(bucket));
+            if (!schema.keyed()) {
+                files.forEach(file -> splits.add(new ScanSplit(reader, List.of(file), fields)));
+            } else if (!files.isEmpty()) {
+                splits.add(new ScanSplit(reader, files, fields));
+            }
+        }
+        return splits;
+    }
+
+    @Override
+    public long storedRows() {
+        return files.stream().mapToLong(DataFile::rows).sum();
+    }
+
+    Cursor open() {
+        return reader.schema().keyed() ? reader.mergeOnRead(files, fields) : reader.concatenate(files, fields);
+    }
+}

@@ -1,0 +1,60 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Batch;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Field;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads splits one after the other. */
+public final class SplitReader implements Cursor {
+    private final Iterator<ScanSplit> splits;
+    private final List<Field> fields;
+    private @Nullable Cursor current;
+    private boolean failed;
+
+    public SplitReader(List<ScanSplit> splits, List<Field> fields) {
+        this.splits = splits.iterator();
+        this.fields = fields;
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean next(Batch into) {
+        Layouts.require(fields, into);
+        if (failed) {
+            throw new WeirException(
+                    WeirException.Kind.INVALID, "Cannot continue a scan that has failed. Start it again.");
+        }
+        failed = true;
+        boolean more = advance(into);
+        failed = false;
+        return more;
+    }
+
+    private boolean advance(Batch into) {
+        while (current == null || !current.next(into)) {
+            close();
+            if (!splits.hasNext()) {
+                into.clear();
+                return false;
+            }
+            current = splits.next().open();
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        if (current != null) {
+            current.close();
+            current = null;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.weir.store.internal.route;
+
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Batch;
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
+import io.weir.store.data.Field;
+import io.weir.store.data.RowKind;
+import io.weir.store.data.Schema;
+import io.weir.store.internal.key.Projection;
+import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.lookup.Hit;
+import io.weir.store.internal.lookup.Prober;
+import io.weir.store.internal.merge.Selection;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.read.Layouts;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+
+/** Finds rows by primary key, in whichever bucket they are. One thread only. */
+public final class Finder {
+    private final List<Field> fields;
+    private final List<Field> primaryKey;
+    private final Projection keyColumns;
+    private final Router router;
+    private final Hit hit = new Hit();
+
+    /** Searches one bucket. */
+    @FunctionalInterface
+    public interface Search {
+        /** Appends the key's row to {@code into} and returns true, if it has one. */
+        boolean find(BytesColumn keys, int row, Batch into);
+    }
+
+    public Finder(TableDir dir, TableSchema schema, Router router) {
+        Schema columns = schema.schema();
+        if (!schema.keyed() || !columns.primaryKey().containsAll(columns.partitionKeys())) {
+            throw new WeirException(
+                    WeirException.Kind.INVALID,
+                    "Cannot find rows of %s by key: it has no primary key that includes its partition columns. Scan it instead."
+                            .formatted(dir.name()));
+        }
+        this.fields = columns.fields();
+        this.primaryKey = columns.select(columns.primaryKey());
+        this.keyColumns = new Projection(primaryKey, schema.keyFields());
+        this.router = router;
+    }
+
+    /** Does what {@link io.weir.store.api.Lookup#find} says. */
+    public void find(Batch keys, Batch into, BitSet found, Version version, Function<BucketId, Search> searches) {
+        Layouts.require(primaryKey, keys);
+        Layouts.require(fields, into);
+        into.clear();
+        found.clear();
+        BytesColumn sortKeys = SortKeys.newColumn();
+        SortKeys.append(keyColumns.of(keys), 0, keys.size(), sortKeys);
+        BitSet incomplete = withNulls(keys);
+        Batch unordered = new Batch(fields);
+        int[] positions = new int[keys.size()];
+        for (Routes.Group group : router.locate(keys, 0, keys.size(), version).groups()) {
+            Search search = searches.apply(group.bucket());
+            for (int i = 0; i < group.size(); i++) {
+                int row = group.row(i);
+                if (!incomplete.get(row) && search.find(sortKeys, row, unordered)) {
+                    found.set(row);
+                    positions[row] = unordered.size() - 1;
+                    unordered.setKind(positions[row], RowKind.INSERT);
+                }
+            }
+        }
+        Selection ordered = new Selection(unordered);
+        found.stream().forEach(row -> ordered.add(0, positions[row]));
+        ordered.copyRows(into);
+    }
+
+    /** The search of committed files. */
+    public Search in(Prober prober) {
+        return (keys, row, into) -> {
+            boolean isFound = prober.find(keys, row, SortKeys.hash(keys, row), hit) && hit.isLive();
+            if (isFound) {
+                hit.appendTo(into, RowKind.INSERT);
+            }
+            return isFound;
+        };
+    }
+
+    /** A null is stored as zero or as no bytes, but it equals no key. */
+    private static BitSet withNulls(Batch keys) {
+        BitSet rows = new BitSet();
+        for (Column column : keys.columns()) {
+            for (int row = column.nextNull(0); row >= 0; row = column.nextNull(row + 1)) {
+                rows.set(row);
+            }
+        }
+        return rows;
+    }
+}

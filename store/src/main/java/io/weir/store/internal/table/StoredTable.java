@@ -1,0 +1,185 @@
+package io.weir.store.internal.table;
+
+import io.weir.store.api.At;
+import io.weir.store.api.BucketStats;
+import io.weir.store.api.ChangeStream;
+import io.weir.store.api.Lookup;
+import io.weir.store.api.Maintenance;
+import io.weir.store.api.Outcome;
+import io.weir.store.api.Progress;
+import io.weir.store.api.Snapshot;
+import io.weir.store.api.Split;
+import io.weir.store.api.Table;
+import io.weir.store.api.TableWriter;
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Batch;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Field;
+import io.weir.store.data.Schema;
+import io.weir.store.internal.commit.Committer;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.maintain.Expiry;
+import io.weir.store.internal.meta.Partitions;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.read.ChangeReader;
+import io.weir.store.internal.read.ScanSplit;
+import io.weir.store.internal.read.SortedRun;
+import io.weir.store.internal.read.SplitReader;
+import io.weir.store.internal.write.RowCheck;
+import io.weir.store.internal.write.Writers;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A table's folder, seen under one schema. */
+final class StoredTable implements Table, Maintenance {
+    private final TableDir dir;
+    private final TableSchema schema;
+    private final Executor executor;
+    private final RowCheck rowCheck;
+
+    StoredTable(TableDir dir, TableSchema schema, Executor executor) {
+        this.dir = dir;
+        this.schema = schema;
+        this.executor = executor;
+        schema.checkReadable();
+        this.rowCheck = new RowCheck(dir.name(), schema);
+    }
+
+    @Override
+    public String name() {
+        return dir.name();
+    }
+
+    @Override
+    public Schema schema() {
+        return schema.schema();
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return schema.options().asMap();
+    }
+
+    @Override
+    public Optional<String> option(String key) {
+        return schema.options().text(key);
+    }
+
+    @Override
+    public Table evolve(Schema wider) {
+        return new StoredTable(dir, dir.schemas().evolve(wider), executor);
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(At at) {
+        return dir.snapshots().find(at).map(Snapshot.class::cast);
+    }
+
+    @Override
+    public Progress progress(String source) {
+        return Committer.progress(dir, source);
+    }
+
+    @Override
+    public List<BucketStats> buckets(At at) {
+        Version version = dir.version(at);
+        Partitions partitions = new Partitions(schema);
+        return version.buckets().stream()
+                .filter(bucket -> !version.files(bucket).isEmpty())
+                .map(bucket -> shape(partitions.folder(bucket.partition()), bucket.bucket(), version.files(bucket)))
+                .sorted(Comparator.comparing(BucketStats::partition).thenComparingInt(BucketStats::bucket))
+                .toList();
+    }
+
+    @Override
+    public void check(Batch rows, int row) {
+        rowCheck.check(rows, row, row + 1);
+    }
+
+    @Override
+    public List<Split> plan(At at, List<String> columns) {
+        return List.copyOf(ScanSplit.plan(dir, schema, dir.version(at), select(columns)));
+    }
+
+    @Override
+    public Cursor scan(Split split) {
+        if (!(split instanceof ScanSplit own)) {
+            throw new WeirException(
+                    WeirException.Kind.INVALID, "Cannot scan a split of another kind. Get it from Table.plan.");
+        }
+        return new SplitReader(List.of(own), own.fields());
+    }
+
+    @Override
+    public Cursor scan(At at, List<String> columns) {
+        List<Field> fields = select(columns);
+        return new SplitReader(ScanSplit.plan(dir, schema, dir.version(at), fields), fields);
+    }
+
+    @Override
+    public ChangeStream changes(long from, long to) {
+        return new ChangeReader(dir, schema, from, to);
+    }
+
+    @Override
+    public Lookup lookup(At at) {
+        return new TableLookup(dir, schema, dir.version(at));
+    }
+
+    @Override
+    public Maintenance maintenance() {
+        return this;
+    }
+
+    @Override
+    public Optional<Outcome> compactFully() {
+        try (Writers writers = new Writers(0, executor)) {
+            return writers.compactFully(dir, dir.schemas().latest());
+        }
+    }
+
+    @Override
+    public int expireSnapshots() {
+        TableSchema latest = dir.schemas().latest();
+        latest.checkWritable();
+        return new Expiry(dir, latest).run();
+    }
+
+    TableWriter writer(Writers writers, @Nullable Progress from) {
+        return writers.open(dir, schema, from);
+    }
+
+    private List<Field> select(List<String> columns) {
+        Set<String> seen = new HashSet<>();
+        for (String column : columns) {
+            if (schema().indexOf(column) < 0 || !seen.add(column)) {
+                throw new WeirException(
+                        WeirException.Kind.INVALID,
+                        "Cannot read column %s of %s. Name each at most once, from %s."
+                                .formatted(column, name(), schema().names()));
+            }
+        }
+        return schema().select(columns);
+    }
+
+    private BucketStats shape(String partition, int bucket, List<DataFile> files) {
+        return new Shape(
+                partition,
+                bucket,
+                schema.keyed() ? SortedRun.count(files) : 0,
+                files.size(),
+                files.stream().mapToLong(DataFile::rows).sum(),
+                files.stream().mapToLong(DataFile::size).sum());
+    }
+
+    private record Shape(String partition, int bucket, int sortedRuns, int files, long storedRows, long bytes)
+            implements BucketStats {}
+}

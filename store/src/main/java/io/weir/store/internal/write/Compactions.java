@@ -1,0 +1,203 @@
+package io.weir.store.internal.write;
+
+import io.weir.store.api.Outcome;
+import io.weir.store.api.WeirException;
+import io.weir.store.internal.commit.Committer;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.lsm.BucketFiles;
+import io.weir.store.internal.lsm.Compaction;
+import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.Policy;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a writer's compactions in the background, one per bucket at a time. Their results are committed on the writer's
+ * thread, so the table never changes under a flush.
+ */
+final class Compactions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Compactions.class);
+
+    private final TableDir dir;
+    private final TableSchema schema;
+    private final Committer committer;
+    private final Executor executor;
+    private final Policy policy;
+    private final Set<BucketId> due = new LinkedHashSet<>();
+    private final Map<BucketId, Running> running = new LinkedHashMap<>();
+    private volatile boolean cancelled;
+
+    /** A commit whose outcome is unknown. It has to be repeated before any other. */
+    private @Nullable Edit inDoubt;
+
+    private record Running(List<DataFile> inputs, Job<Edit> job) {}
+
+    Compactions(TableDir dir, TableSchema schema, Committer committer, Executor executor) {
+        this.dir = dir;
+        this.schema = schema;
+        this.committer = committer;
+        this.executor = executor;
+        this.policy = Policy.of(schema);
+    }
+
+    /** Notes that these buckets have changed. */
+    void consider(Collection<BucketId> buckets) {
+        due.addAll(buckets);
+    }
+
+    /** Starts what the changed buckets need. */
+    void start() {
+        if (inDoubt != null) {
+            return;
+        }
+        for (BucketId bucket : List.copyOf(due)) {
+            if (!running.containsKey(bucket)) {
+                due.remove(bucket);
+                policy.pick(committer.head().files(bucket)).ifPresent(compaction -> start(bucket, compaction));
+            }
+        }
+    }
+
+    /** Starts a full compaction of every bucket that needs one. Nothing may be running. */
+    void startAll() {
+        for (BucketId bucket : committer.head().buckets()) {
+            policy.pickAll(committer.head().files(bucket)).ifPresent(compaction -> start(bucket, compaction));
+        }
+    }
+
+    /** Commits those that have finished, if any has. One that failed on storage is tried again later. */
+    Optional<Outcome> publishFinished() {
+        return publish(Set.of());
+    }
+
+    /** Waits for all that are running, and commits them. */
+    Optional<Outcome> publishAll() {
+        return publish(Set.copyOf(running.keySet()));
+    }
+
+    /** One step towards room for a flush in each of the buckets. Empty if there is room. */
+    Optional<Outcome> unblock(Collection<BucketId> buckets) {
+        while (true) {
+            Set<BucketId> blocked = buckets.stream()
+                    .filter(bucket -> policy.isBlocked(committer.head().files(bucket)))
+                    .collect(Collectors.toCollection(LinkedHashSet::new));
+            consider(blocked);
+            if (!blocked.isEmpty()) {
+                start();
+            }
+            Optional<Outcome> outcome = publish(blocked);
+            if (blocked.isEmpty() || outcome.isPresent()) {
+                return outcome;
+            }
+        }
+    }
+
+    /** Commits a compaction that was made elsewhere. Nothing may be in doubt. */
+    Outcome publish(Edit edit) {
+        boolean mayHaveLanded = inDoubt != null;
+        inDoubt = edit;
+        Outcome outcome = committer.compact(edit);
+        if (outcome instanceof Outcome.Unknown) {
+            return outcome;
+        }
+        inDoubt = null;
+        if (outcome instanceof Outcome.Rejected rejected) {
+            LOG.info("Dropping a compaction of {}: {}", dir.name(), rejected.why());
+            Draft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit);
+            committer.refresh();
+        } else {
+            Draft.retire(dir, edit);
+        }
+        return outcome;
+    }
+
+    boolean isInDoubt() {
+        return inDoubt != null;
+    }
+
+    boolean isIdle() {
+        return running.isEmpty() && due.isEmpty() && inDoubt == null;
+    }
+
+    /** Stops and discards what is running. New compactions may be started afterwards. */
+    @Override
+    public void close() {
+        cancelled = true;
+        for (Running stopped : running.values()) {
+            try {
+                Draft.discard(dir, stopped.job.await());
+            } catch (RuntimeException e) {
+                LOG.debug("A compaction of {} ended early.", dir.name(), e);
+            }
+        }
+        running.clear();
+        due.clear();
+        cancelled = false;
+    }
+
+    private Optional<Outcome> publish(Set<BucketId> awaited) {
+        if (inDoubt != null) {
+            return Optional.of(publish(inDoubt));
+        }
+        try (Draft draft = new Draft(dir)) {
+            for (BucketId bucket : List.copyOf(running.keySet())) {
+                if (awaited.contains(bucket)
+                        || Objects.requireNonNull(running.get(bucket)).job.isDone()) {
+                    draft.add(collect(bucket, awaited.contains(bucket)));
+                }
+            }
+            Edit edit = draft.keep();
+            return edit.isEmpty() ? Optional.empty() : Optional.of(publish(edit));
+        }
+    }
+
+    private Edit collect(BucketId bucket, boolean isNeeded) {
+        Running ended = Objects.requireNonNull(running.remove(bucket));
+        due.add(bucket);
+        try {
+            return ended.job.await();
+        } catch (WeirException e) {
+            // Another writer may have replaced the inputs and expired them.
+            boolean isOvertaken = e.kind() == WeirException.Kind.CORRUPT
+                    && !committer.refresh().files(bucket).containsAll(ended.inputs);
+            if (!isOvertaken && (isNeeded || e.kind() != WeirException.Kind.UNAVAILABLE)) {
+                throw e;
+            }
+            LOG.warn("A compaction of {} failed and will be planned again: {}", dir.name(), e.getMessage());
+            return Edit.EMPTY;
+        }
+    }
+
+    private void start(BucketId bucket, Compaction compaction) {
+        Job<Edit> job = new Job<>(executor, () -> {
+            checkpoint();
+            try (Draft draft = new Draft(dir)) {
+                compaction.run(new BucketFiles(dir, schema, bucket), draft, this::checkpoint);
+                return draft.keep();
+            }
+        });
+        running.put(bucket, new Running(compaction.inputs(), job));
+    }
+
+    private void checkpoint() {
+        if (cancelled) {
+            throw new CancellationException();
+        }
+    }
+}
