@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.connect.errors.DataException;
 
@@ -30,10 +31,6 @@ final class AvroInput {
         position = start;
         allowance = FREE_VALUES + 8L * source.length;
         return this;
-    }
-
-    int position() {
-        return position;
     }
 
     int remaining() {
@@ -138,6 +135,10 @@ final class AvroInput {
             throw new DataException("the %s has no such member".formatted(of));
         }
         return (int) index;
+    }
+
+    <T> T readOneOf(List<T> members, String of) {
+        return members.get(readIndex(members.size(), of));
     }
 
     /** The number of items in the next block of an array or map; zero ends it. */

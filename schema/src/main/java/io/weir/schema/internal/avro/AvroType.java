@@ -43,7 +43,12 @@ record AvroType(Kind kind, org.apache.avro.Schema avro, Schema connect, List<Mem
     }
 
     /** A field, a branch other than null, an element, or a map's key or value. */
-    record Member(String name, AvroType type) {}
+    record Member(String name, AvroType type) {
+        Member {
+            // A shape's names are interned too, so matching the two ends at identity.
+            name = name.intern();
+        }
+    }
 
     AvroType(Kind kind, org.apache.avro.Schema avro, Schema connect, List<Member> members) {
         this(kind, avro, connect, members, -1);

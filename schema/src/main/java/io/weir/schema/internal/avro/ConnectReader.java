@@ -33,7 +33,7 @@ final class ConnectReader {
             case BYTES -> bytes(type, in.readLength());
             case RAW_BYTES -> bytes(type, in.remaining());
             case FIXED -> bytes(type, type.avro().getFixedSize());
-            case ENUM -> symbol(type.avro().getEnumSymbols());
+            case ENUM -> in.readOneOf(type.avro().getEnumSymbols(), "enum");
             case UUID -> in.readUuid();
             case DURATION -> duration(type);
             case BIG_DECIMAL -> bigDecimal(type);
@@ -48,10 +48,6 @@ final class ConnectReader {
 
     private Object bytes(AvroType type, int length) {
         return ConnectValues.fromBytes(type.connect(), in.readBytes(length));
-    }
-
-    private String symbol(List<String> symbols) {
-        return symbols.get(in.readIndex(symbols.size(), "enum"));
     }
 
     private Struct duration(AvroType type) {

@@ -32,7 +32,7 @@ final class ConnectValues {
         };
     }
 
-    static void requireFit(Schema schema, long value) {
+    static long requireFit(Schema schema, long value) {
         boolean fits = switch (schema.type()) {
             case INT8 -> value == (byte) value;
             case INT16 -> value == (short) value;
@@ -42,6 +42,7 @@ final class ConnectValues {
         if (!fits) {
             throw new DataException("the number is out of range for " + schema.type());
         }
+        return value;
     }
 
     static long toLong(Schema schema, Object value) {

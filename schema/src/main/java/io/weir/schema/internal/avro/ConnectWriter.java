@@ -113,11 +113,8 @@ final class ConnectWriter {
     }
 
     private static NonNullPlan integer(AvroType type, Schema schema) {
-        return (value, out) -> {
-            long number = ConnectValues.toLong(schema, value);
-            ConnectValues.requireFit(type.connect(), number);
-            out.writeLong(number);
-        };
+        return (value, out) ->
+                out.writeLong(ConnectValues.requireFit(type.connect(), ConnectValues.toLong(schema, value)));
     }
 
     private static ByteBuffer utf8(String text) {

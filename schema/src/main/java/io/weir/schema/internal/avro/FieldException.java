@@ -20,12 +20,4 @@ final class FieldException extends DataException {
                 ? new FieldException(field + "." + inner.path, inner.reason)
                 : new FieldException(field, String.valueOf(failure.getMessage()));
     }
-
-    String path() {
-        return path;
-    }
-
-    String reason() {
-        return reason;
-    }
 }

@@ -7,7 +7,6 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.kafka.connect.errors.DataException;
@@ -52,8 +51,8 @@ final class RecursiveJson {
             case STRING -> out.writeString(in.readString());
             case BYTES -> copyBytes(avro, in.readBytes(in.readLength()));
             case FIXED -> copyBytes(avro, in.readBytes(avro.getFixedSize()));
-            case ENUM -> out.writeString(spent(pick(avro.getEnumSymbols(), "enum")));
-            case UNION -> copy(pick(avro.getTypes(), "union"));
+            case ENUM -> out.writeString(spent(in.readOneOf(avro.getEnumSymbols(), "enum")));
+            case UNION -> copy(in.readOneOf(avro.getTypes(), "union"));
             case ARRAY -> copyArray(avro.getElementType());
             case MAP -> copyMap(avro.getValueType());
             case RECORD -> copyRecord(avro);
@@ -97,10 +96,6 @@ final class RecursiveJson {
             copy(field.schema());
         }
         out.writeEndObject();
-    }
-
-    private <T> T pick(List<T> members, String of) {
-        return members.get(in.readIndex(members.size(), of));
     }
 
     private String spent(String textOfSchema) {

@@ -3,7 +3,7 @@ package io.weir.schema.internal.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class Credentials {
     private final Map<String, String> fixed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final @Nullable OAuthTokens oauth;
 
-    Credentials(RegistryConfig config, Http http, Clock clock) {
+    Credentials(RegistryConfig config, Http http, InstantSource clock) {
         boolean basic = uses(config, BASIC_SOURCE, "USER_INFO", "basic.auth.user.info");
         boolean staticToken = uses(config, BEARER_SOURCE, "STATIC_TOKEN", "bearer.auth.token");
         boolean issued = uses(config, BEARER_SOURCE, "OAUTHBEARER", "bearer.auth.issuer.endpoint.url");

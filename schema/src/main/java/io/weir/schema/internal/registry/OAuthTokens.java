@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 
 /** Gets bearer tokens by OAuth's client credentials grant, and keeps each until shortly before it ends. Thread-safe. */
@@ -13,7 +13,7 @@ final class OAuthTokens {
     private static final int ASSUMED_LIFETIME_SECONDS = 3600;
 
     private final Http http;
-    private final Clock clock;
+    private final InstantSource clock;
     private final Endpoint issuer;
     private final Map<String, String> headers;
     private final String form;
@@ -21,7 +21,7 @@ final class OAuthTokens {
     private String token = "";
     private Instant renewAt = Instant.MIN;
 
-    OAuthTokens(RegistryConfig config, Http http, Clock clock) {
+    OAuthTokens(RegistryConfig config, Http http, InstantSource clock) {
         this.http = http;
         this.clock = clock;
         String setting = "bearer.auth.issuer.endpoint.url";

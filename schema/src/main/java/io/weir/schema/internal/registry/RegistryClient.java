@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.net.URLEncoder;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,10 +30,10 @@ public final class RegistryClient {
      * @throws org.apache.kafka.common.config.ConfigException if the settings are incomplete or contradict each other
      */
     public RegistryClient(RegistryConfig config) {
-        this(config, Clock.systemUTC());
+        this(config, InstantSource.system());
     }
 
-    RegistryClient(RegistryConfig config, Clock clock) {
+    RegistryClient(RegistryConfig config, InstantSource clock) {
         api = new RestApi(config, clock);
     }
 

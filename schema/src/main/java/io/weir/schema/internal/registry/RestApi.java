@@ -2,7 +2,7 @@ package io.weir.schema.internal.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ final class RestApi {
         }
     }
 
-    RestApi(RegistryConfig config, Clock clock) {
+    RestApi(RegistryConfig config, InstantSource clock) {
         endpoints = Arrays.stream(config.required("url", "Avro").split(","))
                 .filter(url -> !url.isBlank())
                 .map(url -> Endpoint.parse(url, config, "url"))
