@@ -22,6 +22,11 @@ public record Limits(int recordBytes, int keyBytes, int depth, int columns, int 
         }
     }
 
+    /** The limits on a schema in JSON, which is twice as deep as the values that it describes. */
+    public Limits forSchemas() {
+        return new Limits(recordBytes, keyBytes, MAX_DEPTH, columns, Math.max(values, DEFAULT.values));
+    }
+
     public BadRecordException tooLarge() {
         return new BadRecordException(
                 "The record is larger than %s bytes. Raise weir.limits.record.bytes.".formatted(recordBytes));

@@ -41,12 +41,7 @@ public final class Shape {
     }
 
     /** A field of a struct. */
-    public record Member(String name, Shape shape) {
-        public Member {
-            // Lets the usual comparison with a name on a tape end at identity.
-            name = name.intern();
-        }
-    }
+    public record Member(String name, Shape shape) {}
 
     public static final Shape ANY = scalar(Kind.ANY, null);
     public static final Shape BOOLEAN = plain(DataType.BOOLEAN);
@@ -140,6 +135,11 @@ public final class Shape {
         return kind;
     }
 
+    /** Whether the source gives a type. */
+    public boolean isKnown() {
+        return kind != Kind.ANY;
+    }
+
     /** The table type of a scalar; null for ANY and for nested shapes. */
     public @Nullable DataType type() {
         return type;
@@ -161,16 +161,17 @@ public final class Shape {
 
     /** The shape of a struct's member or of a map's values; otherwise ANY. */
     public Shape member(String memberName) {
-        return switch (kind) {
-            case STRUCT -> byName.getOrDefault(memberName, ANY);
-            case MAP -> members.get(1).shape();
-            default -> ANY;
-        };
+        return kind == Kind.STRUCT ? byName.getOrDefault(memberName, ANY) : mapped();
     }
 
     /** The shape of an array's elements; otherwise ANY. */
     public Shape element() {
         return kind == Kind.ARRAY ? members.get(0).shape() : ANY;
+    }
+
+    /** The shape of a map's values; otherwise ANY. */
+    public Shape mapped() {
+        return kind == Kind.MAP ? members.get(1).shape() : ANY;
     }
 
     /** The shape of a map's keys; otherwise ANY. */

@@ -62,6 +62,9 @@ public final class Tape {
 
     /** Names the bytes to which the spans that are added from now on refer. */
     public void source(byte[] bytes) {
+        if (source != SCRATCH && sources[source] == bytes) {
+            return;
+        }
         if (++source == sources.length) {
             sources = Arrays.copyOf(sources, 2 * source);
         }
@@ -71,6 +74,11 @@ public final class Tape {
     /** The node that the next value will be. */
     public int size() {
         return size;
+    }
+
+    /** The bytes that were copied rather than referred to. */
+    public int copiedBytes() {
+        return scratchSize;
     }
 
     /** Drops the nodes from {@code node} on, which must not be inside another. */
@@ -239,11 +247,37 @@ public final class Tape {
         return new String(bytes(node), start(node), length(node), StandardCharsets.UTF_8);
     }
 
+    /** The value if it is there and is text; otherwise empty. */
+    public String text(int node) {
+        return is(node, Token.TEXT) ? string(node) : "";
+    }
+
     /** Whether a span holds exactly these bytes. */
     public boolean spanEquals(int node, byte[] expected) {
         int start = start(node);
         return length(node) == expected.length
                 && Arrays.equals(bytes(node), start, start + expected.length, expected, 0, expected.length);
+    }
+
+    /** Whether two values are spelt alike. {@code b} may be absent. */
+    public boolean isSame(int a, int b) {
+        if (!is(b, token(a))) {
+            return false;
+        }
+        return switch (token(a)) {
+            case NUMBER, DECIMAL, TEXT, BYTES ->
+                Arrays.equals(bytes(a), start(a), start(a) + length(a), bytes(b), start(b), start(b) + length(b));
+            case OBJECT, ARRAY, MAP -> hasSameChildren(a, b);
+            default -> values[a] == values[b];
+        };
+    }
+
+    private boolean hasSameChildren(int a, int b) {
+        boolean same = sizes[a] == sizes[b];
+        for (int child = a + 1; same && child < next(a); child = next(child)) {
+            same = isSame(child, child - a + b);
+        }
+        return same;
     }
 
     /** The member with exactly this name; NONE if there is none, or if {@code object} is not an object. */
@@ -329,11 +363,6 @@ public final class Tape {
             sources[SCRATCH] = Arrays.copyOf(sources[SCRATCH], (int) Math.min(2 * needed, most));
         }
         return sources[SCRATCH];
-    }
-
-    /** The bytes that were copied rather than referred to. */
-    public int copiedBytes() {
-        return scratchSize;
     }
 
     private int endCopy(Token token, int end) {

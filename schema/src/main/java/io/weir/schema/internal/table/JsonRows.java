@@ -1,0 +1,94 @@
+package io.weir.schema.internal.table;
+
+import io.weir.schema.internal.column.ColumnWriter;
+import io.weir.schema.internal.column.Members;
+import io.weir.schema.internal.json.JsonParser;
+import io.weir.schema.internal.value.BadRecordException;
+import io.weir.schema.internal.value.Limits;
+import io.weir.schema.internal.value.Shape;
+import io.weir.schema.internal.value.Tape;
+import io.weir.store.data.Batch;
+import io.weir.store.data.Column;
+import io.weir.store.data.RowKind;
+import io.weir.store.data.Schema;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Reads JSON objects as the rows of a fixed schema, with no envelopes and no evolution. One thread only. */
+public final class JsonRows {
+    private static final String KIND = "_kind";
+
+    private final Schema schema;
+    private final Limits limits = Limits.DEFAULT;
+    private final Tape tape = new Tape(limits);
+    private final JsonParser parser = new JsonParser(tape);
+    private final ColumnWriter writer = new ColumnWriter(limits, TimeUnit.MILLISECONDS);
+    private final Members members;
+    private final boolean kindIsColumn;
+
+    public JsonRows(Schema schema) {
+        this.schema = schema;
+        this.members = new Members(schema.fields(), Set.of(KIND, "_snapshot"));
+        this.kindIsColumn = schema.indexOf(KIND) >= 0;
+    }
+
+    /**
+     * Appends one object. Its field {@code _kind}, if the schema has no such column, gives the kind of the row; {@code _snapshot} is likewise no data.
+     *
+     * @throws BadRecordException if it does not fit; the batch is then as it was
+     */
+    public void append(byte[] json, int start, int length, Batch into) {
+        if (length > limits.recordBytes()) {
+            throw limits.tooLarge();
+        }
+        tape.clear();
+        writer.beginRecord();
+        int row = parser.parse(json, start, start + length);
+        members.match(tape, row, Shape.ANY, true);
+        RowKind kind = kind(row);
+        try {
+            for (int i = 0; i < schema.fields().size(); i++) {
+                String name = schema.fields().get(i).name();
+                if (kind.retracts()
+                        && tape.isNull(members.node(i))
+                        && !schema.primaryKey().contains(name)) {
+                    into.column(i).appendNull();
+                } else {
+                    writer.appendField(tape, members.node(i), Shape.ANY, name, into.column(i));
+                }
+            }
+        } catch (BadRecordException e) {
+            into.truncate(into.size());
+            throw e;
+        }
+        into.endRow(kind);
+    }
+
+    /**
+     * Appends the value that text spells: a scalar as it would be inside JSON quotes, anything else as JSON.
+     *
+     * @throws BadRecordException if the column cannot hold it; the column is then as it was
+     */
+    public static void appendText(String text, Column into) {
+        Tape tape = new Tape(Limits.DEFAULT);
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        int node = into.type().isNested() ? new JsonParser(tape).parse(bytes, 0, bytes.length) : tape.copyText(bytes);
+        int size = into.size();
+        try {
+            new ColumnWriter(Limits.DEFAULT, TimeUnit.MILLISECONDS).append(tape, node, Shape.ANY, into);
+        } catch (BadRecordException e) {
+            into.truncate(size);
+            throw e;
+        }
+    }
+
+    private RowKind kind(int row) {
+        int kind = kindIsColumn ? Tape.NONE : tape.member(row, KIND);
+        try {
+            return tape.isNull(kind) ? RowKind.INSERT : RowKind.ofSymbol(tape.text(kind));
+        } catch (IllegalArgumentException e) {
+            throw new BadRecordException(KIND, "Expected one of +I, -U, +U and -D.");
+        }
+    }
+}
