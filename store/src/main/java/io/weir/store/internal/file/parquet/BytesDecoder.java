@@ -3,6 +3,7 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
+import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 
 /**
@@ -47,10 +48,22 @@ final class BytesDecoder implements ValueDecoder {
             case BYTE_STREAM_SPLIT ->
                 run.loadPlain(ValueDecoder.joinStreams(in, count, fixedLength), count, fixedLength);
             case DELTA_LENGTH_BYTE_ARRAY -> run.loadLengths(in, count, scratch);
-            case DELTA_BYTE_ARRAY -> new Prefixed(in, count, run, scratch);
+            case DELTA_BYTE_ARRAY -> loadPrefixed(in, count, scratch);
             case PLAIN_DICTIONARY, RLE_DICTIONARY -> ids.load(in, count);
             default -> throw ValueDecoder.misplaced(encoding);
         };
+    }
+
+    private ByteStrings loadPrefixed(ByteSource in, int count, Scratch scratch) {
+        long[] prefixLengths = scratch.longs(count);
+        Delta.decode(in, prefixLengths, count);
+        long any = 0;
+        for (int i = 0; i < count; i++) {
+            any |= prefixLengths[i];
+        }
+        return any == 0
+                ? run.loadLengths(in, count, scratch)
+                : new Prefixed(Arrays.copyOf(prefixLengths, count), run.loadLengths(in, count, scratch));
     }
 
     @Override
@@ -207,10 +220,9 @@ final class BytesDecoder implements ValueDecoder {
         private final Run suffixes;
         private final ByteSink value = new ByteSink();
 
-        Prefixed(ByteSource in, int count, Run run, Scratch scratch) {
-            prefixLengths = new long[count];
-            Delta.decode(in, prefixLengths, count);
-            suffixes = run.loadLengths(in, count, scratch);
+        Prefixed(long[] prefixLengths, Run suffixes) {
+            this.prefixLengths = prefixLengths;
+            this.suffixes = suffixes;
         }
 
         @Override

@@ -12,14 +12,26 @@ final class Delta {
 
     /** Appends at least one value. Differences wrap around at {@code bits}, which is 32 or 64. */
     void encode(long[] values, int from, int to, int bits, ByteSink out) {
-        out.writeVarLong(BLOCK);
-        out.writeVarLong(MINIBLOCKS);
-        out.writeVarLong(to - from);
-        out.writeZigZag(values[from]);
+        writeHeader(to - from, values[from], out);
         for (int at = from + 1; at < to; at += BLOCK) {
             int count = Math.min(BLOCK, to - at);
             writeBlock(count, differences(values, at, count, Long.SIZE - bits), out);
         }
+    }
+
+    static void encodeZeros(int count, ByteSink out) {
+        writeHeader(count, 0, out);
+        for (int at = 1; at < count; at += BLOCK) {
+            out.writeZigZag(0);
+            out.writeLittleEndian(0, MINIBLOCKS);
+        }
+    }
+
+    private static void writeHeader(int count, long first, ByteSink out) {
+        out.writeVarLong(BLOCK);
+        out.writeVarLong(MINIBLOCKS);
+        out.writeVarLong(count);
+        out.writeZigZag(first);
     }
 
     /** Fills the block and returns its minimum. */
@@ -75,7 +87,11 @@ final class Delta {
                 int width = in.bytes()[widths + i] & 0xFF;
                 Malformed.unless(width <= Long.SIZE, "a bit width is out of range");
                 int start = in.take(BitPacking.byteLength(miniblockSize, width));
-                BitPacking.unpack(in.bytes(), start, width, into, done, taken);
+                if (width == 0) {
+                    Arrays.fill(into, done, done + taken, 0);
+                } else {
+                    BitPacking.unpack(in.bytes(), start, width, into, done, taken);
+                }
                 accumulate(into, done, taken, min);
                 done += taken;
             }

@@ -22,19 +22,23 @@ final class ValueEncoder {
         }
         if (to - from >= MIN_DELTA_VALUES && type == Type.BYTE_ARRAY) {
             writeLengthsThenBytes((BytesColumn) values, from, to, out, scratch);
-            return Encoding.DELTA_LENGTH_BYTE_ARRAY;
+            return Encoding.DELTA_BYTE_ARRAY;
         }
         writePlain(leaf, values, from, to, out);
         return Encoding.PLAIN;
     }
 
-    /** This is a column's own layout, so the bytes move in one copy. */
+    /**
+     * With no shared prefixes this is a column's own layout, so the bytes move in one copy. DELTA_LENGTH_BYTE_ARRAY
+     * says the same more briefly, but Paimon 1.3 silently reads it wrong.
+     */
     private static void writeLengthsThenBytes(BytesColumn values, int from, int to, ByteSink out, Scratch scratch) {
         long[] lengths = scratch.longs(to - from);
         int[] offsets = values.offsets();
         for (int row = from; row < to; row++) {
             lengths[row - from] = (long) offsets[row + 1] - offsets[row];
         }
+        Delta.encodeZeros(to - from, out);
         scratch.delta.encode(lengths, 0, to - from, Integer.SIZE, out);
         out.write(values.bytes(), offsets[from], offsets[to] - offsets[from]);
     }

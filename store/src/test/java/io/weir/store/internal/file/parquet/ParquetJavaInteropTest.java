@@ -3,17 +3,21 @@ package io.weir.store.internal.file.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weir.store.data.Column;
+import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
@@ -129,6 +133,28 @@ class ParquetJavaInteropTest {
 
         assertThat(TestFiles.values(TestFiles.read(file, TestFiles.numbered("v ARRAY<INT>"))[0]))
                 .containsExactly(List.of(1, 2), null);
+    }
+
+    /** No setting of parquet-java's file writer chooses this encoding, but other writers do. */
+    @Test
+    void decodesDeltaLengthByteArrays() throws IOException {
+        List<String> values =
+                IntStream.range(0, 300).mapToObj(i -> "x".repeat(i * i % 17)).toList();
+        ByteSink page = new ByteSink();
+        try (var encoder = new DeltaLengthByteArrayValuesWriter(64, 1 << 20, HeapByteBufferAllocator.getInstance())) {
+            values.forEach(value -> encoder.writeBytes(Binary.fromString(value)));
+            encoder.getBytes().writeAllTo(page);
+        }
+        BytesDecoder decoder = new BytesDecoder(0);
+        Column read = Column.of(DataType.STRING);
+
+        try (Scratch scratch = Scratch.borrow()) {
+            decoder.loadPage(
+                    Encoding.DELTA_LENGTH_BYTE_ARRAY, new ByteSource(page.bytes(), 0, page.size()), 300, scratch);
+            decoder.read(read, 300);
+        }
+
+        assertThat(TestFiles.values(read)).isEqualTo(values);
     }
 
     private static FilterPredicate binaryEquals(int value) {

@@ -14,8 +14,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Statistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +83,16 @@ class ParquetWriterTest {
             long estimate = writer.estimatedSize();
             assertThat(writer.finish().size()).isBetween(estimate, estimate + 2_000);
         }
+    }
+
+    @Test
+    void avoidsTheEncodingThatOlderPaimonMisreads() {
+        bounds(TestFiles.column(
+                "STRING", IntStream.range(0, 1_000).mapToObj(i -> "value " + i).toArray()));
+
+        assertThat(firstChunk().getMeta_data().getEncodings())
+                .contains(Encoding.DELTA_BYTE_ARRAY)
+                .doesNotContain(Encoding.DELTA_LENGTH_BYTE_ARRAY);
     }
 
     @Test
