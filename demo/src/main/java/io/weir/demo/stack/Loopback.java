@@ -2,7 +2,6 @@ package io.weir.demo.stack;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,15 +15,9 @@ final class Loopback {
 
     private Loopback() {}
 
-    /** The address with which a server lets the system choose its port. */
-    static InetSocketAddress anyPort() throws IOException {
-        return new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0);
-    }
-
     static int freePort() {
         while (true) {
-            try (ServerSocket socket = new ServerSocket()) {
-                socket.bind(anyPort());
+            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 if (HANDED_OUT.add(socket.getLocalPort())) {
                     return socket.getLocalPort();
                 }

@@ -1,5 +1,6 @@
 package io.weir.demo.stack;
 
+import io.weir.registry.stub.StubRegistry;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,7 +11,7 @@ import java.util.Map;
 public final class Stack implements AutoCloseable {
     private final Deque<Runnable> teardown = new ArrayDeque<>();
     private final Path folder;
-    private final Registry registry;
+    private final StubRegistry registry;
     private final Postgres postgres;
     private final Broker broker;
     private final Worker worker;
@@ -21,7 +22,7 @@ public final class Stack implements AutoCloseable {
         try {
             folder = Folders.temporary("weir-demo-");
             teardown.push(() -> Folders.delete(folder()));
-            registry = new Registry();
+            registry = StubRegistry.start();
             teardown.push(registry::close);
             postgres = new Postgres(project, folder);
             teardown.push(postgres::close);
@@ -49,7 +50,7 @@ public final class Stack implements AutoCloseable {
         return folder.resolve("warehouse");
     }
 
-    public Registry registry() {
+    public StubRegistry registry() {
         return registry;
     }
 
