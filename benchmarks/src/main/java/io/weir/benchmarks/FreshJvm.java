@@ -1,0 +1,62 @@
+package io.weir.benchmarks;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs each trial in a JVM of its own, whose output goes to standard error. */
+record FreshJvm(List<String> flags) implements Trial.Runner {
+    static final List<String> BENCHMARK_FLAGS = List.of(
+            "-Xms2g",
+            "-Xmx2g",
+            "-XX:+UseParallelGC",
+            "-XX:+AlwaysPreTouch",
+            "-XX:MaxDirectMemorySize=3g",
+            // A compiler thread that ended would take its share of the CPU time with it.
+            "-XX:-UseDynamicNumberOfCompilerThreads");
+
+    static final List<String> SOAK_FLAGS = List.of("-Xmx512m", "-XX:-UseDynamicNumberOfCompilerThreads");
+
+    /** The flags that both engines are measured under. */
+    static FreshJvm forBenchmarks() {
+        FreshJvm jvm = new FreshJvm(BENCHMARK_FLAGS);
+        return System.getProperty("os.name").equals("Linux") ? jvm.with(List.of("-XX:+UseTransparentHugePages")) : jvm;
+    }
+
+    FreshJvm with(List<String> more) {
+        List<String> all = new ArrayList<>(flags);
+        all.addAll(more);
+        return new FreshJvm(all);
+    }
+
+    @Override
+    public Measurement run(Trial trial) throws IOException, InterruptedException {
+        Path result = Files.createDirectories(trial.folder()).resolve("result.json");
+        Process process = new ProcessBuilder(command(trial, result))
+                .redirectErrorStream(true)
+                .start();
+        Thread stopper = new Thread(process::destroy);
+        Runtime.getRuntime().addShutdownHook(stopper);
+        process.getInputStream().transferTo(System.err);
+        int status = process.waitFor();
+        Runtime.getRuntime().removeShutdownHook(stopper);
+        if (status != 0) {
+            throw new CheckFailure("The JVM of %s ended with status %s.".formatted(trial.side(), status));
+        }
+        return new ObjectMapper().readValue(result.toFile(), Measurement.class);
+    }
+
+    private List<String> command(Trial trial, Path result) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(flags);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
+        command.addAll(List.of(
+                trial.task().name(), trial.side().name(), trial.workload().name()));
+        command.addAll(List.of(Double.toString(trial.scale()), trial.folder().toString(), result.toString()));
+        return command;
+    }
+}

@@ -1,0 +1,190 @@
+package io.weir.benchmarks;
+
+import io.weir.store.Weir;
+import io.weir.store.api.At;
+import io.weir.store.api.Env;
+import io.weir.store.api.Outcome;
+import io.weir.store.api.Table;
+import io.weir.store.api.TableWriter;
+import io.weir.store.api.Warehouse;
+import io.weir.store.api.WriteSession;
+import io.weir.store.data.Batch;
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.LongColumn;
+import io.weir.store.data.RowKind;
+import io.weir.store.data.Schema;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Weir through its public API, with no setting but the workload's options. */
+final class WeirEngine implements Engine {
+    static final String TABLE = "bench.t";
+    static final String TABLE_FOLDER = "bench.db/t";
+
+    private final Workload workload;
+    private final Path warehouse;
+    private final Path cache;
+
+    WeirEngine(Workload workload, Path warehouse, Path cache) {
+        this.workload = workload;
+        this.warehouse = warehouse;
+        this.cache = cache;
+    }
+
+    @Override
+    public void createTable() {
+        Shape shape = workload.shape();
+        List<String> key = workload.isKeyed() ? List.of(shape.keyColumn()) : List.of();
+        try (Warehouse opened = open()) {
+            opened.create(TABLE, new Schema(shape.fields(), key, List.of()), workload.options());
+        }
+    }
+
+    @Override
+    public void encode(Batch rows, ByteBuffer into) {
+        int count = rows.size();
+        into.putInt(count);
+        for (Column column : rows.columns()) {
+            if (column instanceof BytesColumn text) {
+                into.asIntBuffer().put(text.offsets(), 0, count + 1);
+                skip(into, (count + 1) * Integer.BYTES);
+                into.put(text.bytes(), 0, text.start(count));
+            } else {
+                into.asLongBuffer().put(((LongColumn) column).values(), 0, count);
+                skip(into, count * Long.BYTES);
+            }
+        }
+        for (int row = 0; row < count; row++) {
+            into.put(rows.kind(row).code());
+        }
+    }
+
+    private static void decode(ByteBuffer encoded, Batch into) {
+        into.clear();
+        int count = encoded.getInt();
+        for (Column column : into.columns()) {
+            if (column instanceof BytesColumn text) {
+                int length = encoded.getInt(encoded.position() + count * Integer.BYTES);
+                text.reserve(count, length);
+                encoded.asIntBuffer().get(text.offsets(), 0, count + 1);
+                skip(encoded, (count + 1) * Integer.BYTES);
+                encoded.get(text.bytes(), 0, length);
+                text.advance(count);
+            } else {
+                encoded.asLongBuffer().get(((LongColumn) column).extend(count), 0, count);
+                skip(encoded, count * Long.BYTES);
+            }
+        }
+        for (int row = 0; row < count; row++) {
+            into.endRow(RowKind.ofCode(encoded.get()));
+        }
+    }
+
+    private static void skip(ByteBuffer buffer, int bytes) {
+        buffer.position(buffer.position() + bytes);
+    }
+
+    @Override
+    public void preload(int rows) {
+        try (Warehouse opened = open()) {
+            Table table = opened.table(TABLE);
+            try (WriteSession session = opened.session(WRITE_BUFFER_BYTES)) {
+                TableWriter writer = session.writer(table);
+                Events.unique(workload.shape()).next(rows, writer::write);
+                requireCommitted(writer.commit(Map.of()));
+                writer.awaitUpkeep();
+            }
+            table.maintenance().compactFully().ifPresent(WeirEngine::requireCommitted);
+        }
+    }
+
+    @Override
+    public Writer openWriter() {
+        Warehouse opened = open();
+        Table table = opened.table(TABLE);
+        WriteSession session = opened.session(WRITE_BUFFER_BYTES);
+        TableWriter writer = session.writer(table);
+        Batch batch = new Batch(table.schema().fields());
+        return new Writer() {
+            @Override
+            public void write(ByteBuffer encoded) {
+                decode(encoded, batch);
+                writer.write(batch);
+            }
+
+            @Override
+            public void commit(boolean last) {
+                requireCommitted(writer.commit(Map.of()));
+                if (last) {
+                    writer.awaitUpkeep();
+                }
+            }
+
+            @Override
+            public void close() {
+                session.close();
+                opened.close();
+            }
+        };
+    }
+
+    @Override
+    public Digest scan() {
+        try (Warehouse opened = open()) {
+            return digest(opened.table(TABLE));
+        }
+    }
+
+    static Digest digest(Table table) {
+        long rows = 0;
+        long checksum = 0;
+        try (Cursor cursor = table.scan(At.LATEST, table.schema().names())) {
+            Batch batch = new Batch(cursor.fields());
+            while (cursor.next(batch)) {
+                rows += batch.size();
+                checksum += checksum(batch);
+            }
+        }
+        return new Digest(rows, checksum);
+    }
+
+    static long checksum(Batch batch) {
+        long sum = 0;
+        for (Column column : batch.columns()) {
+            sum += column instanceof BytesColumn text ? sumOfLengths(text) : sum((LongColumn) column);
+        }
+        return sum;
+    }
+
+    /** Visits every value, as the peer has to, although the last offset is the answer. */
+    private static long sumOfLengths(BytesColumn column) {
+        long sum = 0;
+        for (int row = 0; row < column.size(); row++) {
+            sum += column.length(row);
+        }
+        return sum;
+    }
+
+    private static long sum(LongColumn column) {
+        long sum = 0;
+        for (int row = 0; row < column.size(); row++) {
+            sum += column.getLong(row);
+        }
+        return sum;
+    }
+
+    static Outcome.Committed requireCommitted(Outcome outcome) {
+        if (outcome instanceof Outcome.Committed committed) {
+            return committed;
+        }
+        throw new IllegalStateException("A commit ended as " + outcome);
+    }
+
+    private Warehouse open() {
+        return Weir.open(warehouse.toString(), Env.system().withCacheDir(cache));
+    }
+}
