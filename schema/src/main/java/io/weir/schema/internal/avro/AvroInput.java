@@ -22,27 +22,48 @@ final class AvroInput {
     /** Nulls and empty records take no bytes, so a datum's size alone does not bound what it decodes to. */
     private static final long FREE_VALUES = 1_000_000;
 
+    private static final long MAX_SCHEMA_TEXT = 16 << 20;
+
     private byte[] bytes = new byte[0];
     private int position;
     private long allowance;
+    private long textAllowance;
 
     AvroInput reset(byte[] source, int start) {
         bytes = source;
         position = start;
         allowance = FREE_VALUES + 8L * source.length;
+        textAllowance = MAX_SCHEMA_TEXT;
         return this;
+    }
+
+    int position() {
+        return position;
+    }
+
+    ByteBuffer bytesSince(int start) {
+        return ByteBuffer.wrap(bytes, start, position - start);
     }
 
     int remaining() {
         return bytes.length - position;
     }
 
-    /** Counts values, or characters of text, that are made from this datum. */
+    /** Counts values that are made from this datum. */
     void spend(int amount) {
         allowance -= amount;
         if (allowance < 0) {
             throw new DataException("the record decodes to far more than its size allows");
         }
+    }
+
+    /** Counts a name from the schema that is copied into a value, which one byte can ask for again and again. */
+    String spendText(String name) {
+        textAllowance -= name.length();
+        if (textAllowance < 0) {
+            throw new DataException("the record decodes to far more than its size allows");
+        }
+        return name;
     }
 
     void requireEnd() {

@@ -27,7 +27,7 @@ public final class Deserializer {
             SchemaId id = WireFormat.readId(idInHeader == null ? bytes : idInHeader);
             AvroType type = schemas.get(id, topic, key);
             AvroInput in = new AvroInput().reset(bytes, idInHeader == null ? WireFormat.idLength(bytes) : 0);
-            Object value = new ConnectReader(in, mapping).read(type);
+            Object value = new DatumReader(in, mapping).read(type);
             in.requireEnd();
             return new SchemaAndValue(type.connect(), value);
         } catch (DataException e) {

@@ -51,7 +51,7 @@ final class RecursiveJson {
             case STRING -> out.writeString(in.readString());
             case BYTES -> copyBytes(avro, in.readBytes(in.readLength()));
             case FIXED -> copyBytes(avro, in.readBytes(avro.getFixedSize()));
-            case ENUM -> out.writeString(spent(in.readOneOf(avro.getEnumSymbols(), "enum")));
+            case ENUM -> out.writeString(in.spendText(in.readOneOf(avro.getEnumSymbols(), "enum")));
             case UNION -> copy(in.readOneOf(avro.getTypes(), "union"));
             case ARRAY -> copyArray(avro.getElementType());
             case MAP -> copyMap(avro.getValueType());
@@ -92,14 +92,9 @@ final class RecursiveJson {
     private void copyRecord(Schema avro) throws IOException {
         out.writeStartObject();
         for (Schema.Field field : avro.getFields()) {
-            out.writeFieldName(spent(field.name()));
+            out.writeFieldName(in.spendText(field.name()));
             copy(field.schema());
         }
         out.writeEndObject();
-    }
-
-    private String spent(String textOfSchema) {
-        in.spend(textOfSchema.length());
-        return textOfSchema;
     }
 }

@@ -39,7 +39,7 @@ public final class Serializer {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared or exposed.
-    private record Target(byte[] id, ConnectWriter.Plan plan) {}
+    private record Target(byte[] id, DatumWriter.Plan plan) {}
 
     public Serializer(ConverterConfig config) {
         this.config = config;
@@ -103,7 +103,7 @@ public final class Serializer {
             RegisteredSchema latest = client.latest(subject);
             return new Target(idBytes(latest.id(), subject), planFor(latest, source));
         }
-        ConnectWriter.Plan plan = new ConnectWriter(mapping).plan(derived, source.schema());
+        DatumWriter.Plan plan = new DatumWriter(mapping).plan(derived, source.schema());
         // Avro's own spelling of the schema, which is what other clients register and look up.
         String text = derived.avro().toString();
         int id = config.autoRegisters()
@@ -112,12 +112,12 @@ public final class Serializer {
         return new Target(idBytes(id, subject), plan);
     }
 
-    private ConnectWriter.Plan planFor(RegisteredSchema registered, Source source) {
+    private DatumWriter.Plan planFor(RegisteredSchema registered, Source source) {
         if (registered.hasRules()) {
             throw new DataException(
                     "the registered schema has rules, such as field encryption, which Weir does not run");
         }
-        return new ConnectWriter(mapping).plan(WriterSchemas.compile(registered, mapping), source.schema());
+        return new DatumWriter(mapping).plan(WriterSchemas.compile(registered, mapping), source.schema());
     }
 
     private byte[] idBytes(int id, String subject) {

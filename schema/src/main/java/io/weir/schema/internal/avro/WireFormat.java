@@ -22,7 +22,7 @@ final class WireFormat {
         return first == SERIAL_MAGIC || first == GUID_MAGIC;
     }
 
-    static boolean startsWithId(byte[] bytes) {
+    private static boolean startsWithId(byte[] bytes) {
         return bytes.length > 0 && isMagic(bytes[0]) && bytes.length >= idLength(bytes);
     }
 

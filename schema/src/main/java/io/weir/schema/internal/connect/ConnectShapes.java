@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectShapes {
     private static final int CACHED = 4096;
     private static final int MAX_DEPTH = 2 * Limits.MAX_DEPTH;
+    /** All of Avro's unions have this name, so one inside another is no cycle. */
+    private static final String AVRO_UNION = "io.confluent.connect.avro.Union";
 
     private final IdentityHashMap<Schema, Shape> cache = new IdentityHashMap<>();
 
@@ -80,6 +82,7 @@ public final class ConnectShapes {
         return outer == inner
                 || (outer.name() != null
                         && outer.name().equals(inner.name())
+                        && !outer.name().equals(AVRO_UNION)
                         && fieldNames(outer).equals(fieldNames(inner)));
     }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Compiles the encoder of one Connect schema's values under one Avro schema. The Avro schema may be anybody's, so
  * fields are matched by name, and a pairing that would drop or reinterpret a value is refused.
  */
-final class ConnectWriter {
+final class DatumWriter {
     private final Mapping mapping;
 
     /** Encodes a value. Thread-safe. */
@@ -38,7 +38,7 @@ final class ConnectWriter {
         void write(Object value, Encoder out) throws IOException;
     }
 
-    ConnectWriter(Mapping mapping) {
+    DatumWriter(Mapping mapping) {
         this.mapping = mapping;
     }
 

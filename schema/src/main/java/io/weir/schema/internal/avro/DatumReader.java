@@ -11,11 +11,11 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one datum into Connect data. */
-final class ConnectReader {
+final class DatumReader {
     private final AvroInput in;
     private final Mapping mapping;
 
-    ConnectReader(AvroInput in, Mapping mapping) {
+    DatumReader(AvroInput in, Mapping mapping) {
         this.in = in;
         this.mapping = mapping;
     }
@@ -84,11 +84,15 @@ final class ConnectReader {
                 int before = map.size();
                 map.put(read(key), read(value));
                 if (map.size() == before) {
-                    throw new DataException("a key occurs twice in the map");
+                    throw repeatedKey();
                 }
             }
         }
         return map;
+    }
+
+    static DataException repeatedKey() {
+        return new DataException("the map has the same key twice");
     }
 
     private Struct record(AvroType type) {
