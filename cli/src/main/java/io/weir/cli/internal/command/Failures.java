@@ -1,0 +1,86 @@
+package io.weir.cli.internal.command;
+
+import io.weir.cli.internal.print.Terminal;
+import io.weir.store.api.WeirException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reports whatever ends a command as one line, and chooses the exit status. */
+final class Failures {
+    private final PrintWriter err;
+    private final boolean showStackTrace;
+
+    Failures(PrintWriter err, boolean showStackTrace) {
+        this.err = err;
+        this.showStackTrace = showStackTrace;
+    }
+
+    int report(Throwable failure) {
+        if (failure instanceof IOException io && isClosedPipe(io)) {
+            return ExitCode.OK;
+        }
+        tell(describe(failure));
+        if (showStackTrace) {
+            failure.printStackTrace(err);
+            err.flush();
+        }
+        if (failure instanceof CommandException ended) {
+            return ended.status();
+        }
+        return failure instanceof ParameterException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+
+    /** Messages quote data and file names, so they are escaped like cells. */
+    void tell(String message) {
+        err.println("weir: " + Terminal.escape(message));
+    }
+
+    private static String describe(Throwable failure) {
+        if (failure instanceof ParameterException wrong) {
+            return describeUsage(wrong);
+        }
+        if (failure instanceof CommandException || failure instanceof WeirException) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof IOException) {
+            return "Cannot write the output: %s.".formatted(failure.getMessage());
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "Out of memory. Allow more, such as with WEIR_OPTS=-Xmx2g.";
+        }
+        return "Unexpected failure: %s. Set WEIR_DEBUG=1 to see where.".formatted(failure);
+    }
+
+    private static String describeUsage(ParameterException wrong) {
+        String message = String.valueOf(wrong.getMessage());
+        List<String> similar =
+                wrong instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        return "%s%s%s See '%s --help'."
+                .formatted(
+                        message,
+                        message.endsWith(".") ? "" : ".",
+                        similar.isEmpty() ? "" : " Did you mean %s?".formatted(similar.get(0)),
+                        wrong.getCommandLine().getCommandSpec().qualifiedName());
+    }
+
+    /** Java tells the cause only in the system's own words and language, so break a pipe to learn them. */
+    private static boolean isClosedPipe(IOException failure) {
+        try {
+            Pipe pipe = Pipe.open();
+            pipe.source().close();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException broken) {
+            return Objects.equals(broken.getMessage(), failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package io.weir.cli.internal.command;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+
+/** The streams and environment variables of one run of the command. */
+public record Invocation(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {}

@@ -1,0 +1,93 @@
+package io.weir.cli.internal.command;
+
+import io.weir.cli.internal.command.TableArgument.TableHandle;
+import io.weir.cli.internal.load.LoadException;
+import io.weir.cli.internal.load.Loader;
+import io.weir.store.api.Snapshot;
+import io.weir.store.api.Table;
+import io.weir.store.api.TableWriter;
+import io.weir.store.api.WriteSession;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "load",
+        description = {
+            "Write the rows of JSON Lines files in one commit.",
+            "One bad line loads nothing. A field _kind (+I, -U, +U or -D) gives a row's kind."
+        })
+final class LoadCommand implements Subcommand {
+    private static final String STANDARD_INPUT = "-";
+    private static final long MAX_BUFFER_BYTES = 256L << 20;
+
+    @Mixin
+    TableArgument table = new TableArgument();
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "A file with one JSON object on each line, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Override
+    public void run(Context context) throws IOException {
+        checkFiles();
+        long bufferBytes = Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 4);
+        try (TableHandle handle = table.open(context);
+                WriteSession session = handle.warehouse().session(bufferBytes)) {
+            Table target = handle.table();
+            TableWriter writer = session.writer(target);
+            long rows = loadAll(new Loader(target, writer), context.in());
+            if (rows == 0) {
+                context.println("Loaded 0 rows into %s.".formatted(handle.label()));
+                return;
+            }
+            Snapshot snapshot = Commits.commit(writer);
+            Commits.awaitUpkeep(writer, context.failures());
+            context.println("Loaded %s into %s as snapshot %s."
+                    .formatted(Counts.of(rows, "row"), handle.label(), snapshot.id()));
+        }
+    }
+
+    /** Finds a mistyped last name before the first file is read. */
+    private void checkFiles() {
+        if (Collections.frequency(files, STANDARD_INPUT) > 1) {
+            throw CommandException.usage("Standard input (-) can be read only once.");
+        }
+        for (String file : files) {
+            if (!file.equals(STANDARD_INPUT) && !Files.exists(Path.of(file))) {
+                throw nothingLoaded("There is no file " + file);
+            }
+        }
+    }
+
+    private long loadAll(Loader loader, InputStream standardInput) {
+        long rows = 0;
+        for (String file : files) {
+            boolean piped = file.equals(STANDARD_INPUT);
+            String source = piped ? "standard input" : file;
+            try (InputStream in = piped ? standardInput : new FileInputStream(file)) {
+                rows += loader.load(source, in);
+            } catch (LoadException e) {
+                throw nothingLoaded(String.valueOf(e.getMessage()));
+            } catch (IOException e) {
+                throw nothingLoaded("Cannot read %s: %s".formatted(source, e.getMessage()));
+            }
+        }
+        return rows;
+    }
+
+    private static CommandException nothingLoaded(String cause) {
+        return CommandException.failure(cause + (cause.endsWith(".") ? "" : ".") + " Nothing was loaded.");
+    }
+}

@@ -1,0 +1,102 @@
+package io.weir.cli.internal.command;
+
+import io.weir.store.api.Table;
+import io.weir.store.api.Warehouse;
+import io.weir.store.data.Schema;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The TABLE argument: a folder, or a name in a warehouse. */
+final class TableArgument {
+    private static final Pattern SYSTEM_TABLE = Pattern.compile("\\$\\w+/?$");
+
+    @Parameters(
+            index = "0",
+            paramLabel = "TABLE",
+            description = "The table's path or file: URI, or its name db.table in the warehouse.")
+    String text = "";
+
+    @Mixin
+    WarehouseOption warehouseOption = new WarehouseOption();
+
+    /** Opens the warehouse around the table, which need not exist. */
+    TableHandle open(Context context) {
+        Matcher systemTable = SYSTEM_TABLE.matcher(text);
+        if (systemTable.find()) {
+            throw CommandException.failure(
+                    "System tables such as '%s' are not supported yet.".formatted(systemTable.group()));
+        }
+        if (text.contains("/") || text.equals(".") || text.equals("..")) {
+            return InFolder.open(Location.parse(text));
+        }
+        Optional<Location> warehouse = warehouseOption.location(context);
+        if (warehouse.isPresent()) {
+            return new Named(warehouse.get().open(), text);
+        }
+        if (!text.isEmpty() && Location.parse(text).exists()) {
+            return InFolder.open(Location.parse(text));
+        }
+        throw CommandException.usage(
+                "The table name '%s' needs --warehouse or WEIR_WAREHOUSE. For a folder, write ./%s instead."
+                        .formatted(text, text));
+    }
+
+    /** A table's place in an open warehouse. */
+    interface TableHandle extends AutoCloseable {
+        Warehouse warehouse();
+
+        /** The table under its latest schema. */
+        Table table();
+
+        void create(Schema schema, Map<String, String> options);
+
+        /** How messages call the table. */
+        String label();
+
+        @Override
+        default void close() {
+            warehouse().close();
+        }
+    }
+
+    private record Named(Warehouse warehouse, String label) implements TableHandle {
+        @Override
+        public Table table() {
+            return warehouse.table(label);
+        }
+
+        @Override
+        public void create(Schema schema, Map<String, String> options) {
+            warehouse.create(label, schema, options);
+        }
+    }
+
+    private record InFolder(Warehouse warehouse, String folder, String label) implements TableHandle {
+        static InFolder open(Location location) {
+            Path parent = location.path().getParent();
+            if (parent == null) {
+                throw CommandException.usage("The root folder cannot be a table.");
+            }
+            return new InFolder(
+                    new Location(parent).open(), location.path().getFileName().toString(), location.toString());
+        }
+
+        @Override
+        public Table table() {
+            return warehouse
+                    .findAt(folder)
+                    .orElseThrow(() -> CommandException.failure(
+                            "There is no table at %s. A warehouse keeps db.t in its folder db.db/t.".formatted(label)));
+        }
+
+        @Override
+        public void create(Schema schema, Map<String, String> options) {
+            warehouse.createAt(folder, schema, options);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.weir.cli.internal.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the arguments and runs one subcommand. */
+@Command(
+        name = "weir",
+        description = "Creates, loads and reads Weir's tables.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            PluginPathCommand.class,
+            CreateCommand.class,
+            LoadCommand.class,
+            TablesCommand.class,
+            DescribeCommand.class,
+            ScanCommand.class,
+            GetCommand.class,
+            ChangesCommand.class,
+            CompactCommand.class,
+            ExpireCommand.class
+        },
+        footer = "%nExit status: 0 for success, 1 for a failure, 2 for wrong usage.")
+public final class WeirCommand {
+    private static final int OUTPUT_BUFFER_CHARS = 1 << 16;
+    private static final List<String> NOT_BUILT =
+            List.of("alter", "history", "sql", "clean", "tag", "rollback", "rescale", "plan", "status", "verify", "ui");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private WeirCommand() {}
+
+    /** Runs the command, and returns its exit status. */
+    public static int run(Invocation invocation, String... args) {
+        Writer out = new BufferedWriter(new OutputStreamWriter(invocation.out(), UTF_8), OUTPUT_BUFFER_CHARS);
+        PrintWriter err = new PrintWriter(new OutputStreamWriter(invocation.err(), UTF_8), true);
+        Failures failures = new Failures(
+                err, !invocation.environment().getOrDefault("WEIR_DEBUG", "").isEmpty());
+        try {
+            int status = dispatch(new Context(invocation.in(), out, invocation.environment(), failures), err, args);
+            out.flush();
+            return status;
+        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+            return failures.report(e);
+        }
+    }
+
+    private static int dispatch(Context context, PrintWriter err, String... args) throws IOException {
+        CommandLine commandLine = commandLine().setOut(new PrintWriter(context.out()));
+        ParseResult parsed = parse(commandLine, withHelpAsOption(args));
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return ExitCode.OK;
+        }
+        if (!parsed.hasSubcommand()) {
+            commandLine.usage(err);
+            return ExitCode.USAGE;
+        }
+        ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(context);
+        return ExitCode.OK;
+    }
+
+    private static CommandLine commandLine() {
+        CommandLine commandLine = new CommandLine(new WeirCommand())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(26);
+        String version = WeirCommand.class.getPackage().getImplementationVersion();
+        commandLine.getCommandSpec().version("weir " + Objects.requireNonNullElse(version, "(not packaged)"));
+        return commandLine;
+    }
+
+    /** Turns {@code help scan} into {@code scan --help}. */
+    private static String[] withHelpAsOption(String... args) {
+        if (args.length == 0 || !args[0].equals("help")) {
+            return args;
+        }
+        return args.length == 1 ? new String[] {"--help"} : new String[] {args[1], "--help"};
+    }
+
+    private static ParseResult parse(CommandLine commandLine, String... args) {
+        if (args.length > 0 && NOT_BUILT.contains(args[0])) {
+            throw CommandException.usage("The command '%s' is not supported yet.".formatted(args[0]));
+        }
+        try {
+            return commandLine.parseArgs(args);
+        } catch (UnmatchedArgumentException e) {
+            if (e.getCommandLine().getParent() == null && !e.isUnknownOption()) {
+                throw CommandException.usage("There is no command '%s'. The commands are %s."
+                        .formatted(
+                                e.getUnmatched().get(0),
+                                String.join(", ", commandLine.getSubcommands().keySet())));
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Starts the {@code weir} command. */
+@NullMarked
+package io.weir.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package io.weir.cli.internal.command;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LoadTest {
+    private static final String EVERY_TYPE = "id BIGINT, ok BOOLEAN, i8 TINYINT, i16 SMALLINT, i32 INT, f FLOAT, "
+            + "d DOUBLE, small DECIMAL(5, 2), big DECIMAL(38, 9), c CHAR(3), `城 市` STRING, b BYTES, day DATE, "
+            + "t TIME(3), ts TIMESTAMP(9), at TIMESTAMP_LTZ(6), list ARRAY<DOUBLE>, map MAP<INT, BYTES>, "
+            + "days MAP<DATE, STRING>, row ROW<x INT, inner ARRAY<ROW<y STRING>>>";
+
+    private static final String EVERY_VALUE = """
+            {"id":-9223372036854775808,"ok":true,"i8":-128,"i16":32767,"i32":-2147483648,"f":3.4028235E38,\
+            "d":4.9E-324,"small":-999.99,"big":99999999999999999999999999999.999999999,"c":"a",\
+            "城 市":"😀\\"\\\\\\n\\u0000","b":"/wA=","day":"0001-01-01","t":"23:59:59.999",\
+            "ts":"9999-12-31T23:59:59.999999999","at":"1969-12-31T23:59:59.999999Z","list":[0.1,null,"NaN"],\
+            "map":{"-1":"AA==","2":null},"days":{"2026-03-01":""},"row":{"x":null,"inner":[{"y":"z"},null]}}
+            {"id":0,"ok":null,"i8":null,"i16":null,"i32":null,"f":null,"d":null,"small":null,"big":null,"c":null,\
+            "城 市":null,"b":null,"day":null,"t":null,"ts":null,"at":null,"list":null,"map":null,"days":null,"row":null}
+            {"id":9007199254740993,"ok":false,"i8":0,"i16":0,"i32":0,"f":"-Infinity","d":-0.0,"small":0.00,\
+            "big":0.000000001,"c":"","城 市":"","b":"","day":"1970-01-01","t":"00:00:00","ts":"1970-01-01T00:00:00",\
+            "at":"1970-01-01T00:00:00Z","list":[],"map":{},"days":{},"row":{"x":null,"inner":null}}
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Shell shell;
+
+    @BeforeEach
+    void createTable() {
+        shell = Shell.in(folder.resolve("lake"));
+        shell.run("create", "t", "--columns", "id INT, v STRING", "--primary-key", "id")
+                .output();
+    }
+
+    @Test
+    void scanPrintsExactlyWhatWasLoaded() {
+        shell.run("create", "all", "--columns", EVERY_TYPE, "--primary-key", "id")
+                .output();
+        shell.load("all", EVERY_VALUE).output();
+
+        assertThat(shell.jsonl("scan", "all")).isEqualTo(EVERY_VALUE);
+    }
+
+    @Test
+    void severalInputsMakeOneCommitInTheirOrder() throws IOException {
+        String first = file("a.jsonl", "{\"id\":1,\"v\":\"a\"}\n{\"id\":2,\"v\":\"a\"}\n{\"id\":3,\"v\":\"a\"}");
+        String last = file("b.json", "{\"id\":3,\"v\":\"b\",\"_kind\":\"+U\"}");
+        byte[] piped = "{\"_kind\":\"-D\",\"id\":2}\n{\"id\":3,\"v\":\"piped\"}".getBytes(ISO_8859_1);
+
+        assertThat(shell.pipe(piped, "load", "t", first, "-", last).output())
+                .isEqualTo("Loaded 6 rows into t as snapshot 1.\n");
+        assertThat(shell.csv("scan", "t", "--snapshot=1")).isEqualTo("id,v\n1,a\n3,b\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"id\":1,\"v\":\"é\"}\n{\"id\":2}",
+                "{\"id\":1,\"v\":\"é\"}\r\n{\"id\":2}\r\n",
+                "{\"id\":1,\"v\":\"é\"}\r{\"id\":2}\r",
+                "\uFEFF{\"id\":1,\"v\":\"é\"}\n\uFEFF{\"id\":2}\n",
+                "\n \t\n  { \"id\" : 1 ,\t\"v\" : \"é\" } \n\n{\"id\":2}\n\n\n",
+                "{\"v\":\"\\u00e9\",\"id\":\"1\"}\n{\"ID\":2.0,\"v\":null}\n"
+            })
+    void ordinarySpellingsGiveTheSameRows(String input) {
+        shell.load("t", input).output();
+
+        assertThat(shell.csv("scan", "t")).isEqualTo("id,v\n1,é\n2,\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            {"id":"abc"}              | id
+            {"id":3000000000}         | id
+            {"v":"no key"}            | id
+            {"id":1,"extra":1}        | extra
+            {"id":1,"_kind":"upsert"} | _kind
+            {"id":1                   | JSON
+            {"id":1}{"id":2}          | JSON
+            [{"id":1}]                | a JSON array
+            {                         | indented JSON
+            id,v                      | not CSV
+            """)
+    void aBadLineIsNamedAndNothingIsLoaded(String line, String message) throws IOException {
+        String good = file("good.jsonl", numberedRows(5_000));
+        String bad = file("bad.jsonl", "{\"id\":0}\r\n\r\n" + line + "\r\n");
+
+        Shell.Result result = shell.run("load", "t", good, bad);
+
+        result.assertEnded(1, bad + ", line 3: ", "Nothing was loaded.");
+        assertThat(result.err().replace(bad, "")).contains(message);
+        assertThat(shell.jsonl("describe", "t")).contains("\"latest_snapshot\":null");
+    }
+
+    @Test
+    void otherFormatsAndEncodingsAreRefusedByName() throws IOException {
+        shell.run("load", "t", file("rows.CSV", "id,v\n1,a\n")).assertEnded(1, "This is CSV");
+        shell.load("t", "PAR1\25\4").assertEnded(1, "This is Parquet");
+        shell.pipe(new byte[] {0x1f, (byte) 0x8b, 8}, "load", "t", "-").assertEnded(1, "This is gzip");
+        shell.pipe("{\"id\":1}".getBytes(UTF_16), "load", "t", "-").assertEnded(1, "This is UTF-16");
+        shell.pipe("{\"id\":1,\"v\":\"é\"}".getBytes(ISO_8859_1), "load", "t", "-")
+                .assertEnded(1, "standard input, line 1", "UTF-8");
+    }
+
+    @Test
+    void anUnreadableFileIsNamed() {
+        shell.run("load", "t", "missing.jsonl").assertEnded(1, "There is no file missing.jsonl");
+        shell.run("load", "t", folder.toString()).assertEnded(1, "Cannot read " + folder);
+    }
+
+    @Test
+    void emptyInputCommitsNothing() {
+        assertThat(shell.load("t", "\n").output()).isEqualTo("Loaded 0 rows into t.\n");
+        assertThat(shell.jsonl("describe", "t")).contains("\"latest_snapshot\":null");
+    }
+
+    @Test
+    void manyBatchesAllArrive() {
+        shell.load("t", numberedRows(10_000)).output();
+
+        assertThat(shell.jsonl("scan", "t")).isEqualTo(numberedRows(10_000));
+    }
+
+    @Test
+    void anAppendTableRefusesADeleteAtItsLine() {
+        shell.run("create", "log", "--columns", "n INT").output();
+
+        shell.load("log", "{\"n\":1}\n{\"n\":1,\"_kind\":\"-D\"}").assertEnded(1, "line 2");
+    }
+
+    @Test
+    void aDerivedPartitionColumnMustBeGiven() {
+        shell.run("create", "clicks", "--columns", "ts TIMESTAMP, ts_day STRING", "--partition-by", "ts_day")
+                .output();
+
+        shell.load("clicks", "{\"ts\":\"2026-03-01 10:00:00\"}").assertEnded(1, "line 1", "'ts_day'");
+        shell.load("clicks", "{\"ts\":\"2026-03-01 10:00:00\",\"ts_day\":\"2026-03-01\"}\n{}")
+                .output();
+    }
+
+    private String file(String name, String content) throws IOException {
+        return Files.writeString(folder.resolve(name), content).toString();
+    }
+
+    private static String numberedRows(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(id -> "{\"id\":" + id + ",\"v\":\"v" + id + "\"}\n")
+                .collect(Collectors.joining());
+    }
+}
