@@ -19,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,14 +79,7 @@ public final class Committer {
 
     /** How far a source has been applied to the table, as of now. */
     public static Progress progress(TableDir dir, String source) {
-        while (true) {
-            Optional<SnapshotFile> latest = dir.snapshots().find(At.LATEST);
-            try {
-                return Ledger.find(dir, latest).progress(source);
-            } catch (WeirException e) {
-                rethrowUnlessOvertaken(dir, latest, e);
-            }
-        }
+        return latestLedger(dir, () -> dir.snapshots().find(At.LATEST)).progress(source);
     }
 
     /** The version of the last commit or {@link #refresh}. */
@@ -156,7 +150,8 @@ public final class Committer {
     private Outcome drive(Pending commit) {
         Version latest = commit.base;
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            if (commit.sent == null) {
+            boolean repeated = commit.sent != null;
+            if (!repeated) {
                 discardDraft(commit);
                 backOff(attempt);
                 latest = dir.refresh(latest);
@@ -166,7 +161,7 @@ public final class Committer {
                 }
             }
             Version sent = commit.sent;
-            if (sent != null && commit.draft != null && publish(commit.draft, sent)) {
+            if (sent != null && commit.draft != null && publish(commit.draft, sent, repeated)) {
                 return landed(commit.change, sent);
             }
             commit.sent = null;
@@ -215,29 +210,36 @@ public final class Committer {
      * <p>Creating the file is not enough: its id may be free because it has expired. Expiry goes oldest first, so a parent
      * that is still there afterwards rules that out.
      */
-    private boolean publish(Draft draft, Version version) {
+    private boolean publish(Draft draft, Version version, boolean repeated) {
         SnapshotFile snapshot = version.snapshot().orElseThrow();
-        boolean ours = log.create(snapshot) || log.contains(snapshot);
-        if (draft.parent().filter(log::contains).isPresent()) {
+        boolean stale = repeated && !log.contains(snapshot) && !isNext(draft);
+        boolean ours = !stale && (log.create(snapshot) || log.contains(snapshot));
+        if (!stale && draft.parent().filter(log::contains).isPresent()) {
             return ours;
         }
         long latestId = log.listedLatestId();
         if (latestId <= snapshot.id()) {
-            return ours && latestId == snapshot.id();
+            return latestId == snapshot.id() && (ours || log.contains(snapshot));
         }
-        return askLedger(snapshot, latestId);
+        return askLedger(snapshot);
     }
 
-    /** For a snapshot that others have built on, or past, and whose parent is gone. */
-    private boolean askLedger(SnapshotFile snapshot, long latestId) {
-        SnapshotFile latest = log.get(latestId).orElseThrow(() -> undecided("its snapshots expire too quickly"));
-        Verdict verdict = Ledger.find(dir, Optional.of(latest)).verdict(writer, snapshot.id());
-        if (verdict == Verdict.FORGOTTEN) {
-            throw undecided("the snapshots of that time have expired");
-        }
+    private boolean isNext(Draft draft) {
+        return log.find(At.LATEST).equals(draft.parent());
+    }
+
+    /** For a snapshot that others have built on, or past. */
+    private boolean askLedger(SnapshotFile snapshot) {
+        Verdict verdict = latestLedger(dir, log::findListedLatest).verdict(writer, snapshot.id());
         boolean stray = verdict == Verdict.LOST || snapshot.id() < log.earliestId();
         if (stray && log.contains(snapshot)) {
             log.delete(List.of(snapshot));
+        }
+        if (verdict == Verdict.FORGOTTEN) {
+            throw new WeirException(
+                    Kind.UNAVAILABLE,
+                    "Cannot tell whether a commit to %s landed: the snapshots of that time have expired. Close the writer, and continue from the table's progress."
+                            .formatted(dir.name()));
         }
         return verdict == Verdict.LANDED;
     }
@@ -295,6 +297,17 @@ public final class Committer {
         }
     }
 
+    private static Ledger latestLedger(TableDir dir, Supplier<Optional<SnapshotFile>> finder) {
+        while (true) {
+            Optional<SnapshotFile> latest = finder.get();
+            try {
+                return Ledger.find(dir, latest);
+            } catch (WeirException e) {
+                rethrowUnlessOvertaken(dir, latest, e);
+            }
+        }
+    }
+
     /** A file of {@code seen} can be missing without damage only if a newer snapshot has let it expire. */
     private static void rethrowUnlessOvertaken(TableDir dir, Optional<SnapshotFile> seen, WeirException failure) {
         if (failure.kind() != Kind.CORRUPT || dir.snapshots().find(At.LATEST).equals(seen)) {
@@ -304,12 +317,5 @@ public final class Committer {
 
     private Outcome rejected(String why) {
         return new Outcome.Rejected("Cannot commit to %s: %s.".formatted(dir.name(), why));
-    }
-
-    private WeirException undecided(String why) {
-        return new WeirException(
-                Kind.UNAVAILABLE,
-                "Cannot tell whether a commit to %s landed: %s. Close the writer, and continue from the table's progress."
-                        .formatted(dir.name(), why));
     }
 }

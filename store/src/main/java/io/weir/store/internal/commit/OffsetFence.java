@@ -19,28 +19,9 @@ final class OffsetFence {
         this.expected = from;
     }
 
-    /**
-     * Whether there is anything to record.
-     *
-     * @throws WeirException INVALID if an offset goes backwards, or the writer has no source
-     */
+    /** Whether there is anything to record. An offset may move either way. */
     boolean moves(Map<String, Offset> reached) {
-        boolean moves = false;
-        for (Map.Entry<String, Offset> entry : reached.entrySet()) {
-            Offset before = expected().offsets().get(entry.getKey());
-            if (before != null && entry.getValue().next() < before.next()) {
-                throw new WeirException(
-                        WeirException.Kind.INVALID,
-                        "Cannot commit to %s: the offset of %s would go back from %s to %s. Skip input that the table already has."
-                                .formatted(
-                                        table,
-                                        entry.getKey(),
-                                        before.next(),
-                                        entry.getValue().next()));
-            }
-            moves |= !entry.getValue().equals(before);
-        }
-        return moves;
+        return reached.entrySet().stream().anyMatch(entry -> !entry.getValue().equals(expected().offsets().get(entry.getKey())));
     }
 
     /** Why these offsets may not follow the ledger's, if so. */

@@ -11,6 +11,7 @@ import io.weir.store.internal.option.TableOptions;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -24,6 +25,7 @@ import java.util.StringJoiner;
 public final class Partitions {
     private static final String ESCAPED = "\"#%'*/:=?\\{}[]^\u007f";
     private static final int MAX_NAME_BYTES = 255;
+    private static final DateTimeFormatter MONTH_AND_DAY = DateTimeFormatter.ofPattern("-MM-dd", Locale.ROOT);
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
 
     private final List<Field> fields;
@@ -73,12 +75,21 @@ public final class Partitions {
         DataType type = column.type();
         return switch (type.kind()) {
             case DECIMAL -> ((BigDecimal) value).toPlainString();
-            case DATE -> legacy ? Long.toString(((LongColumn) column).getLong(0)) : value.toString();
+            case DATE -> legacy ? Long.toString(((LongColumn) column).getLong(0)) : date((LocalDate) value);
             case TIME -> legacy ? Long.toString(((LongColumn) column).getLong(0)) : time((LocalTime) value, type);
             case TIMESTAMP -> timestamp((LocalDateTime) value, type);
             case TIMESTAMP_LTZ -> timestamp(LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC), type);
             default -> value.toString();
         };
+    }
+
+    /** Paimon writes four characters for any year, so those outside 0 to 9999 come out garbled. */
+    private static String date(LocalDate date) {
+        StringBuilder text = new StringBuilder();
+        for (int unit = 1000; unit > 0; unit /= 10) {
+            text.append((char) ('0' + date.getYear() / unit % 10));
+        }
+        return text.append(MONTH_AND_DAY.format(date)).toString();
     }
 
     /** Without trailing zeros, but for the first digit. */
@@ -90,7 +101,7 @@ public final class Partitions {
     private String timestamp(LocalDateTime value, DataType type) {
         return legacy
                 ? value.toString()
-                : value.toLocalDate() + " " + SECONDS.format(value) + fraction(value.toLocalTime(), type.precision());
+                : date(value.toLocalDate()) + " " + SECONDS.format(value) + fraction(value.toLocalTime(), type.precision());
     }
 
     private static String fraction(LocalTime time, int digits) {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * A table's snapshots and tags. Ids have no gaps, and expiry removes the oldest first. Nothing is cached, since a
@@ -40,9 +41,9 @@ public final class SnapshotLog {
             return Optional.of(asOf(wanted.time()).orElseThrow(() -> notFound("a snapshot as of " + wanted.time())));
         }
         if (at instanceof At.Earliest) {
-            return Optional.of(atEnd(true).orElseThrow(() -> notFound("the earliest snapshot")));
+            return Optional.of(atEnd(this::earliestId).orElseThrow(() -> notFound("the earliest snapshot")));
         }
-        return atEnd(false);
+        return atEnd(this::latestId);
     }
 
     public Optional<SnapshotFile> get(long id) {
@@ -68,9 +69,23 @@ public final class SnapshotLog {
         return listedLatestId();
     }
 
-    /** Like {@link #latestId}, trusting no hint. */
+    /** Like {@link #latestId}, but by the folder's listing. */
     public long listedLatestId() {
-        return files.ids("snapshot", "snapshot-").max().orElse(0);
+        long hinted = hint(LATEST);
+        while (true) {
+            long listed = files.ids("snapshot", "snapshot-").max().orElse(0);
+            // A listing misses the latest snapshot if that is replaced and expired meanwhile, which moves the hint.
+            long before = hinted;
+            hinted = hint(LATEST);
+            if (hinted <= listed || hinted == before) {
+                return listed;
+            }
+        }
+    }
+
+    /** The snapshot that {@link #listedLatestId} names. */
+    public Optional<SnapshotFile> findListedLatest() {
+        return atEnd(this::listedLatestId);
     }
 
     /** 0 if there is none. */
@@ -123,10 +138,10 @@ public final class SnapshotLog {
     }
 
     /** Tries again if the snapshot expires between finding its id and reading it. */
-    private Optional<SnapshotFile> atEnd(boolean earliest) {
+    private Optional<SnapshotFile> atEnd(LongSupplier end) {
         long previous = 0;
         while (true) {
-            long id = earliest ? earliestId() : latestId();
+            long id = end.getAsLong();
             Optional<SnapshotFile> snapshot = id == 0 ? Optional.empty() : get(id);
             if (id == 0 || snapshot.isPresent()) {
                 return snapshot;
@@ -178,7 +193,7 @@ public final class SnapshotLog {
     }
 
     private WeirException notFound(String what) {
-        String retained = atEnd(true)
+        String retained = atEnd(this::earliestId)
                 .map(first -> "it has snapshots %s (of %s) to %s, and older ones have expired. Choose one of those"
                         .formatted(first.id(), first.time(), latestId()))
                 .orElse("nothing has been committed to it yet");

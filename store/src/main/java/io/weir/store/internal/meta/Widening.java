@@ -89,6 +89,8 @@ final class Widening {
                                         && (current.kind() == wider.kind() || wider.kind() != family(wider))
                                 ? current
                                 : DataType.parse(family(current) + "(" + length + ")"));
+            // Every TIME holds milliseconds, and Paimon cannot read a column whose precision has changed.
+            case TIME -> Optional.of(current);
             default -> Optional.of(length == current.precision() ? current : wider);
         };
     }

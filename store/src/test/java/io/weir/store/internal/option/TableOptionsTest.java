@@ -1,0 +1,146 @@
+package io.weir.store.internal.option;
+
+import static io.weir.store.api.WeirException.Kind.UNSUPPORTED;
+import static io.weir.store.internal.FakeTable.options;
+import static io.weir.store.internal.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import io.weir.store.api.WeirException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.options.ConfigOption;
+import org.apache.paimon.options.MemorySize;
+import org.apache.paimon.utils.TimeUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TableOptionsTest {
+    private static final Map<String, ConfigOption<?>> PAIMON =
+            CoreOptions.getOptions().stream().collect(Collectors.toMap(ConfigOption::key, option -> option, (a, b) -> a));
+
+    @Test
+    void hasPaimonsNamesAndDefaults() {
+        Options none = Options.of(Map.of());
+        for (Option<?> option : TableOptions.all()) {
+            if (option != TableOptions.COLUMN_STATS_MODE) {
+                assertThat(PAIMON).containsKey(option.key());
+                Object expected = PAIMON.get(option.key()).defaultValue();
+                if (expected != null) {
+                    String text = expected instanceof Duration time ? time.toMillis() + " ms" : expected.toString();
+                    assertThat((Object) none.get(option)).as(option.key()).isEqualTo(option.parse(option.key(), text));
+                }
+            }
+        }
+    }
+
+    @Test
+    void knowsWhatEveryPaimonOptionWouldMean() {
+        assertThat(PAIMON.keySet()).allMatch(key -> TableOptions.named(key).isPresent() || PaimonOptions.effect(key, "?").isPresent());
+    }
+
+    @Test
+    void takesAFeatureToBeOffOnlyAtPaimonsDefault() {
+        for (PaimonOptions.Rule rule : PaimonOptions.RULES) {
+            if (rule.off().isPresent() && PAIMON.containsKey(rule.pattern())) {
+                assertThat(rule.off().get()).as(rule.pattern()).isEqualToIgnoringCase(String.valueOf(PAIMON.get(rule.pattern()).defaultValue()));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "12b", "3 bytes", "4k", "4 KB", "5 kibibytes", " 64 mb ", "2G", "1 tb"})
+    void readsSizesAsPaimonDoes(String text) {
+        assertThat(TableOptions.check(Map.of("target-file-size", text)).get(TableOptions.TARGET_FILE_SIZE)).isEqualTo(MemorySize.parse(text).getBytes());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "15", "7d", "2 Days", "1H", "5m", "5 min", "5 minutes", "30s", "3 secs", "9 ms", "8 µs", "7 nanos"})
+    void readsDurationsAsPaimonDoes(String text) {
+        assertThat(TableOptions.check(Map.of("snapshot.time-retained", text)).get(TableOptions.SNAPSHOT_TIME_RETAINED)).isEqualTo(TimeUtils.parseDuration(text));
+    }
+
+    @Test
+    void resolvesAliasesAndDerivedDefaults() {
+        Options options = TableOptions.check(options(
+                "first-row.ignore-delete=TRUE", "merge-engine=First-Row", "num-sorted-run.compaction-trigger= 7", "bucket=2",
+                "bucket-key=a, b", "weir.anything= x ", "deletion-vectors.enabled=false"));
+
+        assertThat(options.get(TableOptions.IGNORE_DELETE)).isTrue();
+        assertThat(options.get(TableOptions.MERGE_ENGINE)).isEqualTo(MergeEngine.FIRST_ROW);
+        assertThat(options.get(TableOptions.STOP_TRIGGER)).isEqualTo(10);
+        assertThat(options.text("num-levels")).contains("8");
+        assertThat(options.text("ignore-delete")).contains("TRUE");
+        assertThat(options.text("changelog-producer")).contains("none");
+        assertThat(options.text("nonsense")).isEmpty();
+        assertThat(options.asMap()).containsAllEntriesOf(options("bucket-key=a,b", "num-sorted-run.compaction-trigger=7", "weir.anything= x "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            buckets=4                                           | INVALID     | Did you mean bucket?
+            MERGE_ENGINE=first-row                              | INVALID     | Did you mean merge-engine?
+            compaction.min-file-num=3                           | INVALID     | Did you mean compaction.min.file-num?
+            colour=red                                          | INVALID     | colour: Weir has no such option
+            sequence.field=ts                                   | UNSUPPORTED | sequence.field
+            deletion-vectors.enabled=true                       | UNSUPPORTED | deletion-vectors.enabled
+            changelog.time-retained=1d                          | UNSUPPORTED | changelog.time-retained
+            write-buffer-size=1gb                               | UNSUPPORTED | write-buffer-size
+            merge-engine=aggregation                            | UNSUPPORTED | Weir does not support aggregation
+            changelog-producer=full-compaction                  | UNSUPPORTED | use none or input or lookup
+            file.format=orc                                     | UNSUPPORTED | use parquet
+            file.compression=snappy                             | UNSUPPORTED | use zstd or none
+            bucket=-2                                           | UNSUPPORTED | postponed
+            merge-engine=last                                   | INVALID     | use deduplicate or first-row
+            bucket=0                                            | INVALID     | from 1 to 2147483647, or -1
+            ignore-delete=yes                                   | INVALID     | use true or false
+            target-file-size=1.5gb                              | INVALID     | such as 64 mb
+            target-file-size=99999999999tb                      | INVALID     | such as 64 mb
+            snapshot.time-retained=PT1H                         | INVALID     | such as 30 s
+            snapshot.time-retained=999999999999999999d          | INVALID     | too long
+            fields.a.stats-mode=truncate(0)                     | INVALID     | fields.a.stats-mode
+            bucket-key=a                                        | INVALID     | dynamic buckets
+            merge-engine=first-row;changelog-producer=input     | INVALID     | Use lookup or none
+            changelog-producer=lookup;num-levels=2              | INVALID     | at least 3
+            snapshot.num-retained.max=5                         | INVALID     | below snapshot.num-retained.min, which is 10
+            num-sorted-run.stop-trigger=4                       | INVALID     | below num-sorted-run.compaction-trigger
+            ignore-delete=true;first-row.ignore-delete=false    | INVALID     | two values
+            """)
+    void refusesForANewTable(String given, WeirException.Kind kind, String message) {
+        assertRefused(kind, message, () -> TableOptions.check(options(given.split(";"))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"deletion-vectors.enabled=true", "merge-engine=partial-update", "sequence.field=ts", "file.format=avro", "bucket-function.type=mod", "data-file.path-directory=d"})
+    void refusesToReadWhatItWouldMisread(String option) {
+        assertRefused(UNSUPPORTED, option.split("=")[0], () -> OptionRules.checkReadable(Options.of(options(option))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"partition.expiration-time=7d", "rowkind.field=op", "file.compression=lz4", "write-only=true", "tag.automatic-creation=watermark", "fields.v.default-value=1", "file-index.bloom-filter.columns=v", "metadata.iceberg.storage=table-location", "future.feature=on"})
+    void readsButDoesNotWriteWhatItWouldNotHonour(String option) {
+        Options options = Options.of(options(option));
+
+        OptionRules.checkReadable(options);
+
+        assertRefused(UNSUPPORTED, option.split("=")[0], () -> OptionRules.checkWritable(options));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"write-buffer-size=1gb", "lookup.cache-max-disk-size=1gb", "parquet.block.size=1", "sink.parallelism=4", "path=/w", "write-only=FALSE"})
+    void writesDespitePaimonsTuning(String option) {
+        assertThatNoException().isThrownBy(() -> OptionRules.checkWritable(Options.of(options(option))));
+    }
+
+    @Test
+    void keepsForeignValuesOutOfMessages() {
+        Map<String, String> secret = options("s3.secret-key=hunter2");
+
+        assertThat(assertRefused(WeirException.Kind.INVALID, "s3.secret-key", () -> TableOptions.check(secret))).hasMessageNotContaining("hunter2");
+        assertThat(assertRefused(UNSUPPORTED, "s3.secret-key", () -> OptionRules.checkWritable(Options.of(secret)))).hasMessageNotContaining("hunter2");
+    }
+}
