@@ -131,8 +131,16 @@ public final class FakeTable {
         committer.append(flush(bucket(99, 0), 0), Map.of());
         SnapshotFile made = committer.head().snapshot().orElseThrow();
         rival.snapshots().delete(List.of(made));
-        rival.snapshots().create(new SnapshotFile(
-                made.id(), made.schemaId(), made.commit(), made.lists(), made.indexManifest(), made.counts(), made.inherited(), Map.of()));
+        rival.snapshots()
+                .create(new SnapshotFile(
+                        made.id(),
+                        made.schemaId(),
+                        made.commit(),
+                        made.lists(),
+                        made.indexManifest(),
+                        made.counts(),
+                        made.inherited(),
+                        Map.of()));
     }
 
     /** The data, index and manifest files in storage. */
@@ -150,27 +158,39 @@ public final class FakeTable {
             SnapshotFile snapshot = rival.snapshots().get(Long.parseLong(id)).orElseThrow();
             addNeeded(snapshot, needed);
             Stream.ofNullable(snapshot.lists().changelog()).forEach(list -> addNeeded(list, needed));
-            rival.manifests().changelog(snapshot).forEach(entry -> needed.add(rival.dataPath(entry.bucket(), entry.file().name())));
+            rival.manifests()
+                    .changelog(snapshot)
+                    .forEach(entry -> needed.add(
+                            rival.dataPath(entry.bucket(), entry.file().name())));
         }
         return needed;
     }
 
     private void addNeeded(SnapshotFile snapshot, Set<String> needed) {
         Version version = rival.version(snapshot);
-        version.entries().forEach(entry -> needed.add(rival.dataPath(entry.bucket(), entry.file().name())));
+        version.entries()
+                .forEach(entry ->
+                        needed.add(rival.dataPath(entry.bucket(), entry.file().name())));
         version.hashIndexes().values().forEach(index -> needed.add(rival.indexPath(index.name())));
-        Stream.of(snapshot.indexManifest()).filter(Objects::nonNull).map(rival.manifests()::path).forEach(needed::add);
+        Stream.of(snapshot.indexManifest())
+                .filter(Objects::nonNull)
+                .map(rival.manifests()::path)
+                .forEach(needed::add);
         addNeeded(snapshot.lists().base(), needed);
         addNeeded(snapshot.lists().delta(), needed);
     }
 
     private void addNeeded(SnapshotFile.ListFile list, Set<String> needed) {
         needed.add(rival.manifests().path(list.name()));
-        rival.manifests().findList(list).orElseThrow().forEach(manifest -> needed.add(rival.manifests().path(manifest.name())));
+        rival.manifests()
+                .findList(list)
+                .orElseThrow()
+                .forEach(manifest -> needed.add(rival.manifests().path(manifest.name())));
     }
 
     private static BinaryRow row(int value) {
         List<Field> fields = Field.parseAll("x INT");
-        return BinaryRowCodec.of(fields).encode(new Batch(fields).add(RowKind.INSERT, value).columns(), 0);
+        return BinaryRowCodec.of(fields)
+                .encode(new Batch(fields).add(RowKind.INSERT, value).columns(), 0);
     }
 }

@@ -30,7 +30,8 @@ import org.apache.paimon.table.source.ReadBuilder;
 public record PaimonFolder(Path path) {
     /** Weir writes the schema. */
     public PaimonFolder create(Schema schema, String... options) {
-        TableDir.create(new LocalStorage(path), Env.system(), "", "t", TableSchema.define(schema, FakeTable.options(options)));
+        TableDir.create(
+                new LocalStorage(path), Env.system(), "", "t", TableSchema.define(schema, FakeTable.options(options)));
         return this;
     }
 
@@ -77,14 +78,20 @@ public record PaimonFolder(Path path) {
         ReadBuilder builder = table.newReadBuilder().withFilter(List.of(filters));
         InternalRowSerializer serializer = new InternalRowSerializer(table.rowType());
         List<InternalRow> rows = new ArrayList<>();
-        builder.newRead().executeFilter().createReader(builder.newScan().plan()).forEachRemaining(row -> rows.add(serializer.copy(row)));
+        builder.newRead()
+                .executeFilter()
+                .createReader(builder.newScan().plan())
+                .forEachRemaining(row -> rows.add(serializer.copy(row)));
         return rows;
     }
 
     /** The paths of all files, relative to the folder. */
     public List<String> files() throws IOException {
         try (Stream<Path> all = Files.walk(path)) {
-            return all.filter(Files::isRegularFile).map(file -> path.relativize(file).toString()).sorted().toList();
+            return all.filter(Files::isRegularFile)
+                    .map(file -> path.relativize(file).toString())
+                    .sorted()
+                    .toList();
         }
     }
 

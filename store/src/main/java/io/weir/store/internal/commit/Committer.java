@@ -67,11 +67,15 @@ public final class Committer {
 
     /** {@code from} is null for a writer that commits no offsets. */
     public Committer(TableDir dir, TableSchema schema, @Nullable Progress from) {
+        this(new OffsetFence(dir.name(), from), dir, schema);
+    }
+
+    private Committer(OffsetFence fence, TableDir dir, TableSchema schema) {
         schema.checkWritable();
         this.dir = dir;
         this.log = dir.snapshots();
         this.schema = schema;
-        this.fence = new OffsetFence(dir.name(), from);
+        this.fence = fence;
         this.guard = new OffsetGuard(dir);
         this.writer = "weir-" + HexFormat.of().toHexDigits(dir.files().nextRandom());
         this.head = dir.version(At.LATEST);
@@ -80,6 +84,15 @@ public final class Committer {
     /** How far a source has been applied to the table, as of now. */
     public static Progress progress(TableDir dir, String source) {
         return latestLedger(dir, () -> dir.snapshots().find(At.LATEST)).progress(source);
+    }
+
+    /** Replaces all of a source's offsets and raises its generation. Doing so twice does no harm. */
+    public static Outcome resetProgress(TableDir dir, String source, Map<String, Offset> offsets) {
+        return new Committer(
+                        OffsetFence.resetting(dir.name(), source),
+                        dir,
+                        dir.schemas().latest())
+                .append(Edit.EMPTY, offsets);
     }
 
     /** The version of the last commit or {@link #refresh}. */

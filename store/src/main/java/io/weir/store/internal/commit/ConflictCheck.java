@@ -34,6 +34,8 @@ final class ConflictCheck {
     private static final List<Option<?>> LAYOUT =
             List.of(TableOptions.BUCKET, TableOptions.CHANGELOG_PRODUCER, TableOptions.MERGE_ENGINE);
 
+    private static final String HISTORY_EXPIRED = "other writers' commits expired before they could be checked";
+
     private final TableDir dir;
     private final TableSchema schema;
     private final Change change;
@@ -81,8 +83,13 @@ final class ConflictCheck {
         if (base.id() == 0 || latest.snapshot().equals(base.snapshot())) {
             return Optional.empty();
         }
-        Optional<SnapshotFile> stored = dir.snapshots().get(base.id());
-        boolean replaced = latest.id() <= base.id() || (stored.isPresent() && !stored.equals(base.snapshot()));
+        // Another file under the base's id is only a stray, unless the id's parent is still there.
+        boolean replaced = latest.id() <= base.id()
+                || (dir.snapshots()
+                                .get(base.id())
+                                .filter(stored -> !base.snapshot().equals(Optional.of(stored)))
+                                .isPresent()
+                        && dir.snapshots().get(base.id() - 1).isPresent());
         return replaced ? Optional.of("it was rolled back or dropped") : Optional.empty();
     }
 
@@ -92,7 +99,7 @@ final class ConflictCheck {
         for (long id = base.id() + 1; id <= latest.id(); id++) {
             SnapshotFile snapshot = dir.snapshots().get(id).orElse(null);
             if (snapshot == null) {
-                return Optional.of("other writers' commits expired before they could be checked");
+                return Optional.of(HISTORY_EXPIRED);
             }
             if (snapshot.kind() == Snapshot.Kind.OVERWRITE) {
                 return Optional.of("snapshot %s overwrote it".formatted(id));
@@ -102,7 +109,14 @@ final class ConflictCheck {
                 return Optional.of("another writer added rows to the same bucket in snapshot %s".formatted(id));
             }
         }
-        return Optional.empty();
+        return latest.id() == base.id() || nothingExpiredSinceBase() ? Optional.empty() : Optional.of(HISTORY_EXPIRED);
+    }
+
+    /** If so, none of the snapshots just read was a stray. */
+    private boolean nothingExpiredSinceBase() {
+        return base.snapshot()
+                .map(dir.snapshots()::contains)
+                .orElseGet(() -> dir.snapshots().earliestId() == 1);
     }
 
     private Optional<String> inputGone() {

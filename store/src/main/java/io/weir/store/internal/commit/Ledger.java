@@ -136,6 +136,10 @@ final class Ledger {
         }));
     }
 
+    Ledger withoutOffsets(String source) {
+        return with(OFFSETS + source, read(OFFSETS + source, state -> state.put("partitions", null)));
+    }
+
     /** Notes who makes a snapshot, and forgets the writer that has been silent longest if there are too many. */
     Ledger withCommit(String writer, long id) {
         return with(WRITERS, read(WRITERS, writers -> {

@@ -12,21 +12,51 @@ import org.jspecify.annotations.Nullable;
 /** Lets a writer move an offset only from the value that it read or wrote last. One thread only. */
 final class OffsetFence {
     private final String table;
+    private final boolean resets;
     private @Nullable Progress expected;
 
     OffsetFence(String table, @Nullable Progress from) {
-        this.table = table;
-        this.expected = from;
+        this(table, from, false);
     }
 
-    /** Whether there is anything to record. An offset may move either way. */
+    private OffsetFence(String table, @Nullable Progress from, boolean resets) {
+        this.table = table;
+        this.expected = from;
+        this.resets = resets;
+    }
+
+    /** For one commit that replaces all of a source's offsets, whatever they are, and starts its next generation. */
+    static OffsetFence resetting(String table, String source) {
+        return new OffsetFence(table, new Progress(source, 0, Map.of()), true);
+    }
+
+    /**
+     * Whether there is anything to record.
+     *
+     * @throws WeirException INVALID if an offset goes backwards, or the writer has no source
+     */
     boolean moves(Map<String, Offset> reached) {
-        return reached.entrySet().stream().anyMatch(entry -> !entry.getValue().equals(expected().offsets().get(entry.getKey())));
+        boolean moves = resets;
+        for (Map.Entry<String, Offset> entry : reached.entrySet()) {
+            Offset before = expected().offsets().get(entry.getKey());
+            if (before != null && entry.getValue().next() < before.next()) {
+                throw new WeirException(
+                        WeirException.Kind.INVALID,
+                        "Cannot commit to %s: the offset of %s would go back from %s to %s. Skip input that the table already has, or reset its progress."
+                                .formatted(
+                                        table,
+                                        entry.getKey(),
+                                        before.next(),
+                                        entry.getValue().next()));
+            }
+            moves |= !entry.getValue().equals(before);
+        }
+        return moves;
     }
 
     /** Why these offsets may not follow the ledger's, if so. */
     Optional<String> check(Ledger ledger, Map<String, Offset> reached) {
-        if (expected == null) {
+        if (expected == null || resets) {
             return Optional.empty();
         }
         Progress stored = ledger.progress(expected.source());
@@ -45,6 +75,11 @@ final class OffsetFence {
     }
 
     Ledger record(Ledger ledger, Map<String, Offset> reached) {
+        if (resets) {
+            String source = expected().source();
+            Progress next = new Progress(source, ledger.progress(source).generation() + 1, Map.of());
+            return ledger.withoutOffsets(source).withOffsets(next, reached);
+        }
         return reached.isEmpty() ? ledger : ledger.withOffsets(expected(), reached);
     }
 

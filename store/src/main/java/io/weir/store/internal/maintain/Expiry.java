@@ -71,7 +71,8 @@ public final class Expiry {
             }
             step.add(snapshot.get());
         }
-        return step;
+        // If another process is expiring these too, one of them may have been a stray, whose deletes never happened.
+        return step.size() > 1 && log.contains(step.get(0)) ? step : List.of();
     }
 
     /** A snapshot's age counts from when its child replaced it, since readers may have begun on it until then. */

@@ -101,7 +101,8 @@ public final class Partitions {
     private String timestamp(LocalDateTime value, DataType type) {
         return legacy
                 ? value.toString()
-                : date(value.toLocalDate()) + " " + SECONDS.format(value) + fraction(value.toLocalTime(), type.precision());
+                : date(value.toLocalDate()) + " " + SECONDS.format(value)
+                        + fraction(value.toLocalTime(), type.precision());
     }
 
     private static String fraction(LocalTime time, int digits) {

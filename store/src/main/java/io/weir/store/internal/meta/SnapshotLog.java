@@ -11,6 +11,9 @@ import java.util.function.LongSupplier;
 /**
  * A table's snapshots and tags. Ids have no gaps, and expiry removes the oldest first. Nothing is cached, since a
  * rollback reuses ids. Thread-safe.
+ *
+ * <p>A committer that sleeps until its id has expired creates a <i>stray</i>: a snapshot file that is no part of the
+ * history. It then notices and deletes it. A snapshot is no stray if an older one is still there after it was read.
  */
 public final class SnapshotLog {
     private static final String LATEST = "snapshot/LATEST";
@@ -94,7 +97,7 @@ public final class SnapshotLog {
         if (hinted > 0 && exists(hinted)) {
             return hinted;
         }
-        // A file below a gap is not history: a committer left it that slept until its id had expired.
+        // A file below a gap is a stray.
         long[] ids = files.ids("snapshot", "snapshot-").sorted().toArray();
         int first = ids.length - 1;
         while (first > 0 && ids[first - 1] == ids[first] - 1) {
@@ -137,19 +140,27 @@ public final class SnapshotLog {
         writeHint(EARLIEST, id);
     }
 
-    /** Tries again if the snapshot expires between finding its id and reading it. */
+    /**
+     * Tries again if the snapshot may have expired between finding its id and reading it, as the file is then missing or
+     * a stray. Expiry first moves the hint past the ids that it frees.
+     */
     private Optional<SnapshotFile> atEnd(LongSupplier end) {
-        long previous = 0;
+        long missing = 0;
         while (true) {
+            long before = hint(LATEST);
             long id = end.getAsLong();
-            Optional<SnapshotFile> snapshot = id == 0 ? Optional.empty() : get(id);
-            if (id == 0 || snapshot.isPresent()) {
+            if (id == 0) {
+                return Optional.empty();
+            }
+            Optional<SnapshotFile> snapshot = get(id);
+            long after = hint(LATEST);
+            if (snapshot.isPresent() && (after <= id || after == before)) {
                 return snapshot;
             }
-            if (id == previous) {
+            if (snapshot.isEmpty() && id == missing) {
                 throw files.missing(path(id));
             }
-            previous = id;
+            missing = snapshot.isEmpty() ? id : 0;
         }
     }
 

@@ -5,6 +5,7 @@ import io.weir.store.api.BucketStats;
 import io.weir.store.api.ChangeStream;
 import io.weir.store.api.Lookup;
 import io.weir.store.api.Maintenance;
+import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.Progress;
 import io.weir.store.api.Snapshot;
@@ -151,6 +152,11 @@ final class StoredTable implements Table, Maintenance {
         TableSchema latest = dir.schemas().latest();
         latest.checkWritable();
         return new Expiry(dir, latest).run();
+    }
+
+    @Override
+    public Outcome resetProgress(String source, Map<String, Offset> offsets) {
+        return Committer.resetProgress(dir, source, offsets);
     }
 
     TableWriter writer(Writers writers, @Nullable Progress from) {

@@ -7,6 +7,7 @@ import static io.weir.store.internal.commit.CommitterTest.at;
 import static io.weir.store.internal.commit.CommitterTest.committed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weir.store.api.At;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.WeirException;
 import io.weir.store.internal.FakeTable;
@@ -30,12 +31,27 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CommitFaultTest {
     private static final BucketId OURS = bucket(1, 0);
     private static final BucketId THEIRS = bucket(2, 0);
-    private static final String[] SHORT_MEMORY = {"snapshot.num-retained.min=1", "snapshot.num-retained.max=1", "manifest.merge-min-count=3"};
+    private static final String[] SHORT_MEMORY = {
+        "snapshot.num-retained.min=1", "snapshot.num-retained.max=1", "manifest.merge-min-count=3"
+    };
     private static final Predicate<FaultyStorage.Call> PUBLISHING =
             call -> call.method().equals("putIfAbsent") && call.path().contains("snapshot-");
 
     @ParameterizedTest
-    @CsvSource({"BEFORE, 0, 0", "AFTER, 0, 0", "BEFORE, 3, 0", "AFTER, 3, 0", "BEFORE, 0, 4", "AFTER, 0, 4", "BEFORE, 3, 1", "AFTER, 3, 1", "BEFORE, 3, 2", "AFTER, 3, 2", "BEFORE, 3, 4", "AFTER, 3, 4"})
+    @CsvSource({
+        "BEFORE, 0, 0",
+        "AFTER, 0, 0",
+        "BEFORE, 3, 0",
+        "AFTER, 3, 0",
+        "BEFORE, 0, 4",
+        "AFTER, 0, 4",
+        "BEFORE, 3, 1",
+        "AFTER, 3, 1",
+        "BEFORE, 3, 2",
+        "AFTER, 3, 2",
+        "BEFORE, 3, 4",
+        "AFTER, 3, 4"
+    })
     void repeatingAFailedCommitLandsItOnce(When when, int commitsBefore, int commitsBetween) {
         int unknown = 0;
         for (int operation = 0; ; operation++) {
@@ -57,7 +73,8 @@ class CommitFaultTest {
 
             committed(outcome);
             committed(committer.append(table.flush(OURS, 0), at("t-0", 6)));
-            assertThat(table.latest().id()).isEqualTo(table.latest().files(THEIRS).size() + 2);
+            assertThat(table.latest().id())
+                    .isEqualTo(table.latest().files(THEIRS).size() + 2);
             assertThat(table.latest().files(OURS)).hasSize(2);
             assertThat(table.storedFiles()).as("operation %s", operation).isEqualTo(table.neededFiles());
         }
@@ -80,7 +97,8 @@ class CommitFaultTest {
 
             boolean landed = !table.latest().files(OURS).isEmpty();
             landings.add(landed);
-            assertThat(outcome).isInstanceOfAny(Outcome.Unknown.class, landed ? Outcome.Committed.class : Outcome.Unknown.class);
+            assertThat(outcome)
+                    .isInstanceOfAny(Outcome.Unknown.class, landed ? Outcome.Committed.class : Outcome.Unknown.class);
             assertThat(Committer.progress(table.rival, "sink").offsets()).isEqualTo(landed ? at("t-0", 5) : Map.of());
             assertThat(table.storedFiles()).containsAll(table.neededFiles());
         }
@@ -108,10 +126,32 @@ class CommitFaultTest {
                 break;
             }
 
-            assertThat(table.latest().id()).as("operation %s", operation).isEqualTo(commitsBefore + commitsMeanwhile + 1);
+            assertThat(table.latest().id())
+                    .as("operation %s", operation)
+                    .isEqualTo(commitsBefore + commitsMeanwhile + 1);
             assertThat(table.latest().files(OURS)).hasSize(1);
             assertThat(Committer.progress(table.rival, "sink").offsets()).isEqualTo(at("t-0", 5));
             assertThat(table.storedFiles()).as("operation %s", operation).isEqualTo(table.neededFiles());
+        }
+    }
+
+    @Test
+    void aStrayIsNeverTakenForTheLatestSnapshot() {
+        for (int operation = 0; operation < 8; operation++) {
+            FakeTable table = FakeTable.unkeyed(SHORT_MEMORY);
+            interfere(table, 2);
+            byte[] stray = table.memory.read("t/snapshot/snapshot-2").orElseThrow();
+            long number = table.faults.operations() + operation;
+            table.faults.runOnce(call -> call.number() == number, When.BEFORE, () -> {
+                interfere(table, 2);
+                table.memory.put("t/snapshot/snapshot-2", stray);
+            });
+
+            long found = table.dir.snapshots().find(At.LATEST).orElseThrow().id();
+
+            assertThat(found)
+                    .as("operation %s", operation)
+                    .isEqualTo(table.latest().id());
         }
     }
 
@@ -140,7 +180,10 @@ class CommitFaultTest {
         for (int writer = 0; writer < 64; writer++) {
             interfere(table, 1);
         }
-        assertThat(committer.append(edit, Map.of())).isInstanceOfSatisfying(Outcome.Unknown.class, unknown -> assertThat(unknown.cause()).hasMessageContaining("Cannot tell"));
+        assertThat(committer.append(edit, Map.of()))
+                .isInstanceOfSatisfying(
+                        Outcome.Unknown.class,
+                        unknown -> assertThat(unknown.cause()).hasMessageContaining("Cannot tell"));
         assertThat(table.latest().files(OURS)).hasSize(1);
         assertThat(table.rival.files().list("snapshot", "snapshot-")).containsExactly("65");
     }
@@ -166,13 +209,16 @@ class CommitFaultTest {
         List<CompletableFuture<Void>> threads = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             int task = i;
-            threads.add(CompletableFuture.runAsync(() -> commitAndExpire(table, task), work -> new Thread(work).start()));
+            threads.add(
+                    CompletableFuture.runAsync(() -> commitAndExpire(table, task), work -> new Thread(work).start()));
         }
         threads.forEach(CompletableFuture::join);
 
         assertThat(table.latest().id()).isEqualTo(4 * 60);
         assertThat(table.latest().entries()).hasSize(4 * 60);
-        assertThat(Committer.progress(table.rival, "sink").offsets().values()).hasSize(4).allMatch(offset -> offset.next() == 60);
+        assertThat(Committer.progress(table.rival, "sink").offsets().values())
+                .hasSize(4)
+                .allMatch(offset -> offset.next() == 60);
         assertThat(table.storedFiles()).containsAll(table.neededFiles());
     }
 
@@ -180,7 +226,10 @@ class CommitFaultTest {
         Committer committer = table.committer("sink");
         Expiry expiry = new Expiry(table.dir, table.schema);
         for (int next = 1; next <= 60; next++) {
-            committed(committer.append(table.flush(OURS, 0), at("t-" + task, next)));
+            Edit edit = table.flush(OURS, 0);
+            while (!(committer.append(edit, at("t-" + task, next)) instanceof Outcome.Committed)) {
+                committer.refresh();
+            }
             expiry.run();
         }
     }

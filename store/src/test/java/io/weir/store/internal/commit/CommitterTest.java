@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
+import io.weir.store.api.Progress;
 import io.weir.store.api.Snapshot;
 import io.weir.store.data.Schema;
 import io.weir.store.internal.FakeTable;
@@ -47,7 +48,8 @@ class CommitterTest {
         assertThat(read.totalBuckets(A.partition())).isEqualTo(-1);
         assertThat(read.totalBuckets(bucket(0, 0).partition())).isZero();
         assertThat(table.dir.manifests().added(read.snapshot().orElseThrow())).isEqualTo(edit.added());
-        assertThat(table.dir.manifests().changelog(read.snapshot().orElseThrow())).isEqualTo(edit.changelog());
+        assertThat(table.dir.manifests().changelog(read.snapshot().orElseThrow()))
+                .isEqualTo(edit.changelog());
         assertThat(offsets("sink")).isEqualTo(at("t-0", 5));
         assertThat(offsets("other")).isEmpty();
     }
@@ -60,7 +62,7 @@ class CommitterTest {
         assertThat(committed(committer.append(Edit.EMPTY, Map.of())).id()).isEqualTo(1);
         assertThat(committed(committer.append(Edit.EMPTY, at("t-0", 5))).id()).isEqualTo(2);
         assertThat(committed(committer.append(Edit.EMPTY, at("t-0", 5))).id()).isEqualTo(2);
-        assertThat(committed(committer.append(Edit.EMPTY, at("t-0", 3))).id()).isEqualTo(3);
+        assertRefused(INVALID, "back from 5 to 3", () -> committer.append(Edit.EMPTY, at("t-0", 3)));
         assertRefused(INVALID, "no source", () -> table.committer().append(Edit.EMPTY, at("t-0", 9)));
     }
 
@@ -95,15 +97,20 @@ class CommitterTest {
     }
 
     @Test
-    void fencesOffAnOlderGeneration() {
-        committed(table.committer("sink").append(Edit.EMPTY, at("t-0", 5)));
+    void aResetReplacesOneSourcesOffsetsAndFencesOffItsWriters() {
+        committed(table.committer("other").append(Edit.EMPTY, at("t-0", 1)));
         Committer old = table.committer("sink");
-        rewrite("t/snapshot/snapshot-1", "generation\\\":0", "generation\\\":1");
-        old.refresh();
+        committed(old.append(Edit.EMPTY, at("t-0", 5)));
+        committed(old.append(Edit.EMPTY, at("t-1", 5)));
 
-        assertRejected(old.append(Edit.EMPTY, at("t-0", 6)), "were reset");
-        committed(table.committer("sink").append(Edit.EMPTY, at("t-0", 6)));
-        assertThat(Committer.progress(table.dir, "sink").generation()).isEqualTo(1);
+        committed(Committer.resetProgress(table.rival, "sink", at("t-0", 2)));
+
+        assertThat(Committer.progress(table.dir, "sink")).isEqualTo(new Progress("sink", 1, at("t-0", 2)));
+        assertRejected(old.append(Edit.EMPTY, at("t-2", 6)), "were reset");
+        committed(table.committer("sink").append(Edit.EMPTY, at("t-0", 3)));
+        committed(Committer.resetProgress(table.rival, "sink", Map.of()));
+        assertThat(Committer.progress(table.dir, "sink")).isEqualTo(new Progress("sink", 2, Map.of()));
+        assertThat(offsets("other")).isEqualTo(at("t-0", 1));
     }
 
     @Test
@@ -150,9 +157,13 @@ class CommitterTest {
     @Test
     void retriesOnTopOfARivalInAnotherBucket() {
         Committer committer = table.committer();
-        table.faults.runOnce(call -> call.method().equals("putIfAbsent"), When.BEFORE, () -> table.rivalCommitter().append(table.flush(B, 0), Map.of()));
+        table.faults.runOnce(
+                call -> call.method().equals("putIfAbsent"),
+                When.BEFORE,
+                () -> table.rivalCommitter().append(table.flush(B, 0), Map.of()));
 
-        assertThat(committed(committer.append(table.flush(A, 0), Map.of())).id()).isEqualTo(2);
+        assertThat(committed(committer.append(table.flush(A, 0), Map.of())).id())
+                .isEqualTo(2);
 
         assertThat(committer.head().buckets()).containsExactly(A, B);
         assertThat(table.storedFiles()).isEqualTo(table.neededFiles());
@@ -180,7 +191,8 @@ class CommitterTest {
         unkeyed.rivalCommitter().truncate(Map.of());
         unkeyed.rivalCommitter().append(unkeyed.flush(A, 0), Map.of());
 
-        assertThat(committed(committer.append(unkeyed.flush(A, 0), Map.of())).storedRows()).isEqualTo(20);
+        assertThat(committed(committer.append(unkeyed.flush(A, 0), Map.of())).storedRows())
+                .isEqualTo(20);
     }
 
     @Test
@@ -228,9 +240,12 @@ class CommitterTest {
         List<DataFile> inputs = committer.head().files(A);
         committed(committer.append(table.flush(A, 3), Map.of()));
 
-        assertRejected(committer.compact(Edit.of(A, inputs, List.of(table.file(A, 3, 100, 200)), List.of())), "level 3");
+        assertRejected(
+                committer.compact(Edit.of(A, inputs, List.of(table.file(A, 3, 100, 200)), List.of())), "level 3");
         committed(committer.compact(Edit.of(A, inputs, List.of(table.file(A, 3, 101, 200)), List.of())));
-        assertRejected(committer.compact(Edit.of(A, inputs, List.of(table.file(A, 5)), List.of())), "removed " + inputs.get(0).name());
+        assertRejected(
+                committer.compact(Edit.of(A, inputs, List.of(table.file(A, 5)), List.of())),
+                "removed " + inputs.get(0).name());
     }
 
     @Test
@@ -253,7 +268,8 @@ class CommitterTest {
         Committer old = fixed.committer();
         committed(old.append(fixed.flush(A, 0), Map.of()));
         String first = new String(fixed.memory.read("t/schema/schema-0").orElseThrow(), UTF_8);
-        String second = first.replaceFirst("\"id\" : 0", "\"id\" : 1").replace("\"bucket\" : \"2\"", "\"bucket\" : \"4\"");
+        String second =
+                first.replaceFirst("\"id\" : 0", "\"id\" : 1").replace("\"bucket\" : \"2\"", "\"bucket\" : \"4\"");
         fixed.memory.put("t/schema/schema-1", second.getBytes(UTF_8));
         Committer current = new Committer(fixed.dir, fixed.dir.schemas().latest(), null);
 
@@ -283,6 +299,9 @@ class CommitterTest {
     }
 
     static void assertRejected(Outcome outcome, String why) {
-        assertThat(outcome).isInstanceOfSatisfying(Outcome.Rejected.class, rejected -> assertThat(rejected.why()).contains(why));
+        assertThat(outcome)
+                .isInstanceOfSatisfying(
+                        Outcome.Rejected.class,
+                        rejected -> assertThat(rejected.why()).contains(why));
     }
 }

@@ -33,7 +33,8 @@ class StatsEncoderTest {
         Column exact = Vectors.column(type, vector.get("value"), vector.get("value"));
         Column[] expected = {Vectors.column(type, vector.get("min"), vector.get("max"))};
 
-        Stats stats = encoder(fields).values(List.of(new ColumnBounds(exact, 0))).stats();
+        Stats stats =
+                encoder(fields).values(List.of(new ColumnBounds(exact, 0))).stats();
 
         assertThat(stats.min()).isEqualTo(BinaryRowCodec.of(fields).encode(expected, 0));
         assertThat(stats.max()).isEqualTo(BinaryRowCodec.of(fields).encode(expected, 1));
@@ -41,21 +42,25 @@ class StatsEncoderTest {
 
     @Test
     void leavesOutColumnsWithNothingKnown() {
-        DataFile.ValueStats values = encoder(FIELDS, "fields.n.stats-mode=counts").values(bounds("a", "b"));
+        DataFile.ValueStats values =
+                encoder(FIELDS, "fields.n.stats-mode=counts").values(bounds("a", "b"));
 
         assertThat(values.columns()).containsExactly("n", "s");
         assertThat(values.stats().nullCounts()).containsExactly(1L, 3L);
         assertThat(decode("n INT, s STRING", values.stats())).containsExactly(null, "a", null, "b");
-        assertThat(encoder(FIELDS, "metadata.stats-mode=none").values(bounds("a", "b"))).isEqualTo(DataFile.ValueStats.NONE);
+        assertThat(encoder(FIELDS, "metadata.stats-mode=none").values(bounds("a", "b")))
+                .isEqualTo(DataFile.ValueStats.NONE);
     }
 
     @Test
     void keepsEveryColumnUnlessDense() {
-        DataFile.ValueStats values = encoder(FIELDS, "metadata.stats-dense-store=false").values(bounds("a", "b"));
+        DataFile.ValueStats values =
+                encoder(FIELDS, "metadata.stats-dense-store=false").values(bounds("a", "b"));
 
         assertThat(values.columns()).isNull();
         assertThat(values.stats().nullCounts()).containsExactly(1L, null, 3L);
-        assertThat(decode(FIELDS.toString().replaceAll("[\\[\\]]", ""), values.stats())).containsExactly(-1, null, "a", 5, null, "b");
+        assertThat(decode(FIELDS.toString().replaceAll("[\\[\\]]", ""), values.stats()))
+                .containsExactly(-1, null, "a", 5, null, "b");
     }
 
     @Test
@@ -63,13 +68,20 @@ class StatsEncoderTest {
         StatsEncoder encoder = encoder(FIELDS, "metadata.stats-mode=truncate(2)");
         String last = Character.toString(Character.MAX_CODE_POINT);
 
-        assertThat(decode("n INT, s STRING", encoder.values(bounds("a", "b\ud7ffc")).stats())).endsWith("b\ue000");
-        assertThat(decode("n INT, s STRING", encoder.values(bounds("a", "b" + last + "c")).stats())).endsWith("c");
+        assertThat(decode(
+                        "n INT, s STRING",
+                        encoder.values(bounds("a", "b\ud7ffc")).stats()))
+                .endsWith("b\ue000");
+        assertThat(decode(
+                        "n INT, s STRING",
+                        encoder.values(bounds("a", "b" + last + "c")).stats()))
+                .endsWith("c");
     }
 
     @Test
     void keepsMoreOfKeys() {
-        Stats stats = StatsEncoder.keys(FIELDS.subList(2, 3), bounds("a".repeat(200), "b".repeat(128)).subList(2, 3));
+        Stats stats = StatsEncoder.keys(
+                FIELDS.subList(2, 3), bounds("a".repeat(200), "b".repeat(128)).subList(2, 3));
 
         assertThat(decode("s STRING", stats)).containsExactly("a".repeat(128), "b".repeat(128));
     }

@@ -104,7 +104,10 @@ class LocalStorageTest {
     @ValueSource(strings = {"../x", "a/../../x", "../yet-another/x", "a\0b"})
     void staysInItsFolder(String path) {
         assertRefused(INVALID, "Cannot use the path", () -> storage.put(path, new byte[0]));
-        assertRefused(INVALID, "Cannot use the path", () -> storage.read(temp.resolve("x").toString()));
+        assertRefused(
+                INVALID,
+                "Cannot use the path",
+                () -> storage.read(temp.resolve("x").toString()));
     }
 
     @ParameterizedTest
@@ -123,8 +126,10 @@ class LocalStorageTest {
 
     @Test
     void refusesOtherLocationsWithoutRepeatingThem() {
-        assertThat(assertRefused(UNSUPPORTED, "'s3a'", () -> Storages.open("s3a://key:hunter2@bucket/w"))).hasMessageNotContaining("hunter2");
-        assertThat(assertRefused(INVALID, "no host", () -> Storages.open("file://me:hunter2@host/w"))).hasMessageNotContaining("hunter2");
+        assertThat(assertRefused(UNSUPPORTED, "'s3a'", () -> Storages.open("s3a://key:hunter2@bucket/w")))
+                .hasMessageNotContaining("hunter2");
+        assertThat(assertRefused(INVALID, "no host", () -> Storages.open("file://me:hunter2@host/w")))
+                .hasMessageNotContaining("hunter2");
         assertRefused(INVALID, "not absolute", () -> Storages.open("data/w"));
         assertRefused(INVALID, "not absolute", () -> Storages.open(""));
     }

@@ -37,9 +37,12 @@ class BinaryRowCodecTest {
     @MethodSource("rows")
     void givesPaimonsBytesAndHash(JsonNode vector) {
         Column[] columns = IntStream.range(0, vector.get("types").size())
-                .mapToObj(i -> Vectors.column(vector.get("types").get(i).asText(), vector.get("values").get(i)))
+                .mapToObj(i -> Vectors.column(
+                        vector.get("types").get(i).asText(),
+                        vector.get("values").get(i)))
                 .toArray(Column[]::new);
-        BinaryRowCodec codec = new BinaryRowCodec(Arrays.stream(columns).map(Column::type).toList());
+        BinaryRowCodec codec =
+                new BinaryRowCodec(Arrays.stream(columns).map(Column::type).toList());
 
         BinaryRow row = codec.encode(columns, 0);
         codec.decode(row, columns);
@@ -53,7 +56,11 @@ class BinaryRowCodecTest {
     @ParameterizedTest
     @MethodSource("orders")
     void ordersAsPaimonDoes(JsonNode vector) {
-        Column[] column = {Vectors.column(vector.get("type").asText(), vector.get("ascending").valueStream().toArray(JsonNode[]::new))};
+        Column[] column = {
+            Vectors.column(
+                    vector.get("type").asText(),
+                    vector.get("ascending").valueStream().toArray(JsonNode[]::new))
+        };
         List<Field> fields = List.of(Field.of("k", column[0].type()));
         BinaryRowCodec codec = BinaryRowCodec.of(fields);
         for (int i = 0; i < column[0].size(); i++) {

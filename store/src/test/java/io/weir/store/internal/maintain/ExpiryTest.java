@@ -50,15 +50,20 @@ class ExpiryTest {
         assertThat(new Expiry(table.dir, table.schema).run()).isEqualTo(68);
 
         assertThat(table.dir.files().list("snapshot", "snapshot-")).hasSize(12);
-        assertThat(table.memory.read("t/snapshot/LATEST").orElseThrow()).asString().isEqualTo("80");
-        assertThat(table.memory.read("t/snapshot/EARLIEST").orElseThrow()).asString().isEqualTo("69");
+        assertThat(table.memory.read("t/snapshot/LATEST").orElseThrow())
+                .asString()
+                .isEqualTo("80");
+        assertThat(table.memory.read("t/snapshot/EARLIEST").orElseThrow())
+                .asString()
+                .isEqualTo("69");
     }
 
     @Test
     void readsLittleWhenNothingIsDue() {
         FakeTable table = FakeTable.keyed();
         append(table, 30);
-        table.faults.failOnce(call -> !call.method().equals("read") || call.path().contains("manifest"), When.BEFORE);
+        table.faults.failOnce(
+                call -> !call.method().equals("read") || call.path().contains("manifest"), When.BEFORE);
         long before = table.faults.operations();
 
         assertThat(new Expiry(table.dir, table.schema).run()).isZero();
@@ -90,7 +95,10 @@ class ExpiryTest {
     void leavesExactlyTheFilesThatSnapshotsAndTagsName(int seed) {
         Random random = new Random(seed);
         FakeTable table = FakeTable.keyed(
-                "snapshot.num-retained.min=1", "snapshot.num-retained.max=" + seed, "snapshot.expire.limit=" + (1 + seed % 4), "manifest.merge-min-count=" + (1 + seed));
+                "snapshot.num-retained.min=1",
+                "snapshot.num-retained.max=" + seed,
+                "snapshot.expire.limit=" + (1 + seed % 4),
+                "manifest.merge-min-count=" + (1 + seed));
         Committer committer = table.committer();
         Expiry expiry = new Expiry(table.dir, table.schema);
         Version follower = table.latest();
@@ -100,7 +108,9 @@ class ExpiryTest {
                 expiry.run();
                 follower = table.dir.refresh(follower);
                 assertThat(table.storedFiles()).isEqualTo(table.neededFiles());
-                assertThat(table.latest().entries()).isEqualTo(committer.head().entries()).isEqualTo(follower.entries());
+                assertThat(table.latest().entries())
+                        .isEqualTo(committer.head().entries())
+                        .isEqualTo(follower.entries());
                 assertThat(follower.hashIndexes()).isEqualTo(committer.head().hashIndexes());
                 assertThat(follower.manifests()).hasSizeLessThanOrEqualTo(seed + 1);
             }
@@ -111,7 +121,11 @@ class ExpiryTest {
     @EnumSource
     void finishesAfterACrashAtAnyPoint(When when) {
         for (int operation = 0; ; operation++) {
-            FakeTable table = FakeTable.keyed("snapshot.num-retained.min=2", "snapshot.num-retained.max=2", "snapshot.expire.limit=5", "manifest.merge-min-count=3");
+            FakeTable table = FakeTable.keyed(
+                    "snapshot.num-retained.min=2",
+                    "snapshot.num-retained.max=2",
+                    "snapshot.expire.limit=5",
+                    "manifest.merge-min-count=3");
             Committer committer = table.rivalCommitter();
             Random random = new Random(11);
             for (int step = 0; step < 11; step++) {
@@ -147,7 +161,8 @@ class ExpiryTest {
         int choice = files.isEmpty() ? 0 : random.nextInt(30);
         Outcome outcome;
         if (choice < 17) {
-            outcome = committer.append(random.nextBoolean() ? table.fullFlush(bucket) : table.flush(bucket, 0), Map.of());
+            outcome =
+                    committer.append(random.nextBoolean() ? table.fullFlush(bucket) : table.flush(bucket, 0), Map.of());
         } else if (choice < 22) {
             outcome = committer.compact(table.compaction(bucket, 1));
         } else if (choice < 29) {
@@ -159,7 +174,9 @@ class ExpiryTest {
         }
         assertThat(outcome).isInstanceOf(Outcome.Committed.class);
         if (random.nextInt(12) == 0) {
-            table.memory.copy("t/snapshot/snapshot-" + committer.head().id(), "t/tag/tag-" + committer.head().id());
+            table.memory.copy(
+                    "t/snapshot/snapshot-" + committer.head().id(),
+                    "t/tag/tag-" + committer.head().id());
         }
     }
 }

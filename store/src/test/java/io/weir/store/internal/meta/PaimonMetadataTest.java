@@ -41,8 +41,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Paimon writes the rows. Weir reads, repeats, changes and expires the metadata, and Paimon judges the result. */
 class PaimonMetadataTest {
-    private static final Schema ORDERS = Schema.parse("day STRING, id INT, v STRING").withPrimaryKey("day", "id").withPartitionKeys("day");
-    private static final Map<String, String> KEEP_ONE = FakeTable.options("snapshot.num-retained.min=1", "snapshot.num-retained.max=1");
+    private static final Schema ORDERS = Schema.parse("day STRING, id INT, v STRING")
+            .withPrimaryKey("day", "id")
+            .withPartitionKeys("day");
+    private static final Map<String, String> KEEP_ONE =
+            FakeTable.options("snapshot.num-retained.min=1", "snapshot.num-retained.max=1");
 
     @TempDir
     Path temp;
@@ -50,15 +53,20 @@ class PaimonMetadataTest {
     @ParameterizedTest
     @ValueSource(strings = {"bucket=2", "bucket=-1"})
     void paimonReadsAndContinuesAHistoryThatWeirRepeated(String buckets) throws Exception {
-        String[] options = {buckets, "changelog-producer=input", "num-sorted-run.compaction-trigger=2", "manifest.merge-min-count=3"};
+        String[] options = {
+            buckets, "changelog-producer=input", "num-sorted-run.compaction-trigger=2", "manifest.merge-min-count=3"
+        };
         PaimonFolder original = folder("original").create(ORDERS, options);
         PaimonFolder repeated = folder("repeated").create(ORDERS, options);
         writeHistory(original);
 
         repeat(original.dir(), repeated.dir());
 
-        assertThat(repeated.table().store().newScan().plan().files()).containsExactlyInAnyOrderElementsOf(original.table().store().newScan().plan().files());
-        assertThat(repeated.table().latestSnapshot().orElseThrow().totalRecordCount()).isEqualTo(original.table().latestSnapshot().orElseThrow().totalRecordCount());
+        assertThat(repeated.table().store().newScan().plan().files())
+                .containsExactlyInAnyOrderElementsOf(
+                        original.table().store().newScan().plan().files());
+        assertThat(repeated.table().latestSnapshot().orElseThrow().totalRecordCount())
+                .isEqualTo(original.table().latestSnapshot().orElseThrow().totalRecordCount());
         for (String day : List.of("a", "b:c")) {
             var filter = new PredicateBuilder(original.table().rowType()).equal(0, fromString(day));
             assertThat(repeated.read(filter)).isNotEmpty().containsExactlyInAnyOrderElementsOf(original.read(filter));
@@ -71,10 +79,18 @@ class PaimonMetadataTest {
 
     @Test
     void expiresTheSameFilesAsPaimon() throws Exception {
-        PaimonFolder ours = folder("ours").create(ORDERS, "changelog-producer=input", "num-sorted-run.compaction-trigger=2", "manifest.merge-min-count=3");
+        PaimonFolder ours = folder("ours")
+                .create(
+                        ORDERS,
+                        "changelog-producer=input",
+                        "num-sorted-run.compaction-trigger=2",
+                        "manifest.merge-min-count=3");
         writeHistory(ours);
         ours.table().createTag("kept", 4);
-        ours.schemaManager().commitChanges(SchemaChange.setOption("snapshot.num-retained.min", "2"), SchemaChange.setOption("snapshot.num-retained.max", "2"));
+        ours.schemaManager()
+                .commitChanges(
+                        SchemaChange.setOption("snapshot.num-retained.min", "2"),
+                        SchemaChange.setOption("snapshot.num-retained.max", "2"));
         PaimonFolder theirs = ours.copyTo(temp.resolve("theirs"));
         int before = ours.files().size();
 
@@ -125,21 +141,50 @@ class PaimonMetadataTest {
         Timestamp millis = Timestamp.fromLocalDateTime(LocalDateTime.parse("1969-01-02T03:04:05.678"));
         Timestamp micros = Timestamp.fromMicros(1_234_567);
         table.write(GenericRow.of(
-                (byte) -1, Integer.MAX_VALUE, 0.1f, Long.MIN_VALUE, decimal("-123.45", 5), fromString("ab"), new byte[] {1, 2}, 5000, millis,
-                micros, new GenericArray(new Object[] {1, null}), new GenericMap(Map.of(1, 2)), GenericRow.of(3), new GenericArray(new Object[] {GenericRow.of(1.5f)}), fromString("x")));
+                (byte) -1,
+                Integer.MAX_VALUE,
+                0.1f,
+                Long.MIN_VALUE,
+                decimal("-123.45", 5),
+                fromString("ab"),
+                new byte[] {1, 2},
+                5000,
+                millis,
+                micros,
+                new GenericArray(new Object[] {1, null}),
+                new GenericMap(Map.of(1, 2)),
+                GenericRow.of(3),
+                new GenericArray(new Object[] {GenericRow.of(1.5f)}),
+                fromString("x")));
 
         table.dir().schemas().evolve(Schema.parse("""
                 a BIGINT, b DOUBLE, c DOUBLE, d DECIMAL(21, 2), e DECIMAL(30, 4), f CHAR(5), g BINARY(4), h TIME(3), i TIMESTAMP(9),
                 j TIMESTAMP_LTZ(9), k ARRAY<BIGINT>, l MAP<INT, BIGINT>, m ROW<x BIGINT, y INT>, n ARRAY<ROW<x DOUBLE, y INT>>, o STRING, p INT"""));
 
         InternalRow row = table.read().get(0);
-        assertThat(List.of(row.getLong(0), row.getDouble(1), row.getDouble(2), row.getDecimal(3, 21, 2).toString(), row.getDecimal(4, 30, 4).toString()))
+        assertThat(List.of(
+                        row.getLong(0),
+                        row.getDouble(1),
+                        row.getDouble(2),
+                        row.getDecimal(3, 21, 2).toString(),
+                        row.getDecimal(4, 30, 4).toString()))
                 .containsExactly(-1L, (double) Integer.MAX_VALUE, (double) 0.1f, Long.MIN_VALUE + ".00", "-123.4500");
-        assertThat(List.of(row.getString(5), row.getBinary(6), row.getInt(7), row.getTimestamp(8, 9), row.getTimestamp(9, 9), row.getString(14)))
+        assertThat(List.of(
+                        row.getString(5),
+                        row.getBinary(6),
+                        row.getInt(7),
+                        row.getTimestamp(8, 9),
+                        row.getTimestamp(9, 9),
+                        row.getString(14)))
                 .containsExactly(fromString("ab"), new byte[] {1, 2}, 5000, millis, micros, fromString("x"));
-        assertThat(List.of(row.getArray(10).getLong(0), row.getMap(11).valueArray().getLong(0), row.getRow(12, 2).getLong(0), row.getArray(13).getRow(0, 2).getDouble(0)))
+        assertThat(List.of(
+                        row.getArray(10).getLong(0),
+                        row.getMap(11).valueArray().getLong(0),
+                        row.getRow(12, 2).getLong(0),
+                        row.getArray(13).getRow(0, 2).getDouble(0)))
                 .containsExactly(1L, 2L, 3L, 1.5);
-        assertThat(List.of(row.getArray(10).isNullAt(1), row.getRow(12, 2).isNullAt(1), row.isNullAt(15))).containsOnly(true);
+        assertThat(List.of(row.getArray(10).isNullAt(1), row.getRow(12, 2).isNullAt(1), row.isNullAt(15)))
+                .containsOnly(true);
     }
 
     /** Paimon needs a cast for each change that it meets in a file's schema. */
@@ -155,13 +200,17 @@ class PaimonMetadataTest {
             for (Field to : types) {
                 Field result;
                 try {
-                    result = table.widenedTo(Schema.parse(to.toString())).schema().field("a");
+                    result = table.widenedTo(Schema.parse(to.toString()))
+                            .schema()
+                            .field("a");
                 } catch (WeirException refused) {
                     continue;
                 }
                 if (!result.type().equals(from.type())) {
                     changes++;
-                    assertThat(CastExecutors.resolve(paimonType(from), paimonType(result))).as("%s to %s", from, result).isNotNull();
+                    assertThat(CastExecutors.resolve(paimonType(from), paimonType(result)))
+                            .as("%s to %s", from, result)
+                            .isNotNull();
                 }
             }
         }
@@ -171,24 +220,36 @@ class PaimonMetadataTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void findsPaimonsFilesInPartitionsOfEveryKind(boolean legacy) throws Exception {
-        Schema schema = Schema.parse("`a/b` TIME(0), b TIME(2), c TIME(6), d TIMESTAMP(9), e DECIMAL(30, 2), f DATE, v INT");
-        PaimonFolder table = folder("t").create(schema.withPartitionKeys("a/b", "b", "c", "d", "e", "f"), "partition.legacy-name=" + legacy, "partition.default-name=no:ne");
+        Schema schema =
+                Schema.parse("`a/b` TIME(0), b TIME(2), c TIME(6), d TIMESTAMP(9), e DECIMAL(30, 2), f DATE, v INT");
+        PaimonFolder table = folder("t")
+                .create(
+                        schema.withPartitionKeys("a/b", "b", "c", "d", "e", "f"),
+                        "partition.legacy-name=" + legacy,
+                        "partition.default-name=no:ne");
         table.write(
                 GenericRow.of(1000, 120, 100, Timestamp.fromEpochMillis(-1, 5), decimal("-1.50", 30), -719_000, 1),
-                GenericRow.of(0, 0, 7, Timestamp.fromEpochMillis(-62_000_000_000_000L), decimal("0.00", 30), 3_000_000, 2),
-                GenericRow.of(0, 500, 0, Timestamp.fromEpochMillis(300_000_000_000_000L), decimal("0.00", 30), -800_000, 2),
- GenericRow.of(0, 0, 0, Timestamp.fromEpochMillis(-70_000_000_000_000L), null, 0, 2),
+                GenericRow.of(
+                        0, 0, 7, Timestamp.fromEpochMillis(-62_000_000_000_000L), decimal("0.00", 30), 3_000_000, 2),
+                GenericRow.of(
+                        0, 500, 0, Timestamp.fromEpochMillis(300_000_000_000_000L), decimal("0.00", 30), -800_000, 2),
+                GenericRow.of(0, 0, 0, Timestamp.fromEpochMillis(-70_000_000_000_000L), null, 0, 2),
                 GenericRow.of(null, null, null, null, null, null, 3));
 
         TableDir dir = table.dir();
-        assertThat(dir.version(At.LATEST).entries().stream().map(entry -> dir.dataPath(entry.bucket(), entry.file().name())))
-                .containsExactlyInAnyOrderElementsOf(table.files().stream().filter(file -> file.endsWith(".parquet")).toList());
+        assertThat(dir.version(At.LATEST).entries().stream()
+                        .map(entry -> dir.dataPath(entry.bucket(), entry.file().name())))
+                .containsExactlyInAnyOrderElementsOf(table.files().stream()
+                        .filter(file -> file.endsWith(".parquet"))
+                        .toList());
     }
 
     @Test
     void keepsPaimonsCommentsAndRefusesItsDefaultsAndTypes() throws Exception {
         PaimonFolder table = folder("t").create(ORDERS);
-        table.schemaManager().commitChanges(SchemaChange.updateComment("All orders"), SchemaChange.updateColumnComment("v", "The value"));
+        table.schemaManager()
+                .commitChanges(
+                        SchemaChange.updateComment("All orders"), SchemaChange.updateColumnComment("v", "The value"));
 
         table.dir().schemas().evolve(Schema.parse("w INT"));
         assertThat(table.table().comment()).contains("All orders");
@@ -196,7 +257,10 @@ class PaimonMetadataTest {
 
         table.schemaManager().commitChanges(SchemaChange.updateColumnDefaultValue(new String[] {"w"}, "7"));
         table.dir().schemas().latest().checkReadable();
-        assertRefused(UNSUPPORTED, "default values, which the columns [w]", table.dir().schemas().latest()::checkWritable);
+        assertRefused(
+                UNSUPPORTED,
+                "default values, which the columns [w]",
+                table.dir().schemas().latest()::checkWritable);
 
         table.schemaManager().commitChanges(SchemaChange.addColumn("bag", DataTypes.MULTISET(DataTypes.INT())));
         assertRefused(UNSUPPORTED, "MULTISET of its column 'bag'", table::dir);
@@ -216,7 +280,11 @@ class PaimonMetadataTest {
     void refusesFilesOutsideTheTable() throws Exception {
         PaimonFolder table = folder("t").create(ORDERS);
 
-        table.write(FakeTable.options("data-file.external-paths=" + temp.resolve("far").toUri(), "data-file.external-paths.strategy=round-robin"), order("a", 1, "x"));
+        table.write(
+                FakeTable.options(
+                        "data-file.external-paths=" + temp.resolve("far").toUri(),
+                        "data-file.external-paths.strategy=round-robin"),
+                order("a", 1, "x"));
 
         assertRefused(UNSUPPORTED, "data-file.external-paths", () -> table.dir().version(At.LATEST));
     }
@@ -234,23 +302,38 @@ class PaimonMetadataTest {
     /** Commits to {@code to} what each snapshot of {@code from} did, with copies of its files. */
     private void repeat(TableDir from, TableDir to) throws Exception {
         Committer committer = new Committer(to, to.schemas().latest(), null);
-        new PaimonFolder(Path.of(from.storage().location())).files().stream()
-                .filter(file -> file.startsWith("day=") || file.startsWith("index/"))
-                .forEach(file -> to.storage().put(file, from.storage().read(file).orElseThrow()));
+        new PaimonFolder(Path.of(from.storage().location()))
+                .files().stream()
+                        .filter(file -> file.startsWith("day=") || file.startsWith("index/"))
+                        .forEach(file ->
+                                to.storage().put(file, from.storage().read(file).orElseThrow()));
         for (long id = 1; id <= from.snapshots().latestId(); id++) {
             SnapshotFile snapshot = from.snapshots().get(id).orElseThrow();
-            List<Edit.Entry> removed = from.manifests().entries(from.manifests().list(snapshot.lists().delta())).stream()
-                    .filter(entry -> !entry.adds())
-                    .map(entry -> new Edit.Entry(entry.bucket(), entry.file()))
-                    .toList();
-            Edit edit = new Edit(removed, from.manifests().added(snapshot), from.manifests().changelog(snapshot), from.version(snapshot).hashIndexes());
-            Outcome outcome = snapshot.kind() == Snapshot.Kind.APPEND ? committer.append(edit, Map.of()) : committer.compact(edit);
+            List<Edit.Entry> removed =
+                    from
+                            .manifests()
+                            .entries(from.manifests().list(snapshot.lists().delta()))
+                            .stream()
+                            .filter(entry -> !entry.adds())
+                            .map(entry -> new Edit.Entry(entry.bucket(), entry.file()))
+                            .toList();
+            Edit edit = new Edit(
+                    removed,
+                    from.manifests().added(snapshot),
+                    from.manifests().changelog(snapshot),
+                    from.version(snapshot).hashIndexes());
+            Outcome outcome = snapshot.kind() == Snapshot.Kind.APPEND
+                    ? committer.append(edit, Map.of())
+                    : committer.compact(edit);
             assertThat(outcome).isInstanceOf(Outcome.Committed.class);
         }
     }
 
     private static List<Long> hashCounts(PaimonFolder table) {
-        return table.dir().version(At.LATEST).hashIndexes().values().stream().map(index -> index.hashes()).sorted().toList();
+        return table.dir().version(At.LATEST).hashIndexes().values().stream()
+                .map(index -> index.hashes())
+                .sorted()
+                .toList();
     }
 
     private static org.apache.paimon.types.DataType paimonType(Field field) {

@@ -31,16 +31,22 @@ class PartitionsTest {
 
         assertThat(folder(value)).isEqualTo(vector.get("legacyDir").asText());
         if (value.type().kind() == DataType.Kind.TIMESTAMP_LTZ) {
-            assertRefused(WeirException.Kind.UNSUPPORTED, "time zone", () -> folder(value, "partition.legacy-name=false"));
+            assertRefused(
+                    WeirException.Kind.UNSUPPORTED, "time zone", () -> folder(value, "partition.legacy-name=false"));
         } else {
-            assertThat(folder(value, "partition.legacy-name=false")).isEqualTo(vector.get("castDir").asText());
+            assertThat(folder(value, "partition.legacy-name=false"))
+                    .isEqualTo(vector.get("castDir").asText());
         }
     }
 
     @Test
     void refusesANameThatNoFileSystemTakes() {
-        assertThat(folder(Vectors.column("STRING", new TextNode("x".repeat(253))))).hasSize(255);
-        assertRefused(WeirException.Kind.INVALID, "partition column 'p'", () -> folder(Vectors.column("STRING", new TextNode("/".repeat(85)))));
+        assertThat(folder(Vectors.column("STRING", new TextNode("x".repeat(253)))))
+                .hasSize(255);
+        assertRefused(
+                WeirException.Kind.INVALID,
+                "partition column 'p'",
+                () -> folder(Vectors.column("STRING", new TextNode("/".repeat(85)))));
     }
 
     private static String folder(Column value, String... options) {

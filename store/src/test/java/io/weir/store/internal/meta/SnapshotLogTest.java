@@ -75,8 +75,11 @@ class SnapshotLogTest {
         assertThat(table.faults.operations() - before).isEqualTo(2);
 
         commit(2);
-        table.faults.failOnce(call -> call.path().endsWith(known.manifests().get(0).name()), When.BEFORE);
-        assertThat(table.dir.refresh(known).entries()).isEqualTo(table.latest().entries()).hasSize(5);
+        table.faults.failOnce(
+                call -> call.path().endsWith(known.manifests().get(0).name()), When.BEFORE);
+        assertThat(table.dir.refresh(known).entries())
+                .isEqualTo(table.latest().entries())
+                .hasSize(5);
     }
 
     @ParameterizedTest
@@ -98,12 +101,18 @@ class SnapshotLogTest {
                 byte[] intact = table.memory.read(path).orElseThrow();
                 for (int length : new int[] {0, intact.length / 2, intact.length - 1}) {
                     table.memory.put(path, Arrays.copyOf(intact, length));
-                    assertRefused(CORRUPT, path, () -> TableDir.open(table.memory, table.dir.env(), "t", "t").orElseThrow().version(At.LATEST));
+                    assertRefused(
+                            CORRUPT,
+                            path,
+                            () -> TableDir.open(table.memory, table.dir.env(), "t", "t")
+                                    .orElseThrow()
+                                    .version(At.LATEST));
                 }
                 table.memory.put(path, intact);
             }
         }
-        String manifest = table.dir.manifests().path(table.latest().manifests().get(0).name());
+        String manifest =
+                table.dir.manifests().path(table.latest().manifests().get(0).name());
         byte[] flipped = table.memory.read(manifest).orElseThrow();
         flipped[flipped.length - 40] ^= 1;
         table.memory.put(manifest, flipped);

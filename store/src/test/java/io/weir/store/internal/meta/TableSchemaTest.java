@@ -19,13 +19,15 @@ class TableSchemaTest {
     @Test
     void completesANewTablesDefinition() {
         Schema columns = Schema.parse("day DATE, r ARRAY<ROW<x INT, y INT>>, id BIGINT");
-        TableSchema keyed = TableSchema.define(columns.withPrimaryKey("id", "day").withPartitionKeys("day"), options("merge-engine=first-row"));
+        TableSchema keyed = TableSchema.define(
+                columns.withPrimaryKey("id", "day").withPartitionKeys("day"), options("merge-engine=first-row"));
         TableSchema unkeyed = TableSchema.define(columns, Map.of());
 
         assertThat(keyed.schema().fields()).extracting(Field::id).containsExactly(0, 1, 4);
         assertThat(keyed.keyFields()).hasToString("[id BIGINT NOT NULL]");
         assertThat(keyed.needsLookup()).isTrue();
-        assertThat(keyed.options().asMap()).isEqualTo(options("merge-engine=first-row", "num-levels=64", "data-file.thin-mode=true"));
+        assertThat(keyed.options().asMap())
+                .isEqualTo(options("merge-engine=first-row", "num-levels=64", "data-file.thin-mode=true"));
         assertThat(keyed.targetFileSize()).isEqualTo(128L << 20);
         assertThat(unkeyed.options().asMap()).isEmpty();
         assertThat(unkeyed.targetFileSize()).isEqualTo(256L << 20);
@@ -51,7 +53,8 @@ class TableSchemaTest {
             a INT, b INT           | a   |     | bucket=2;bucket-key=b    | INVALID     | 'b' in bucket-key
             a INT                  |     |     | fields.b.stats-mode=none | INVALID     | no such column
             """)
-    void refusesADefinition(String columns, String key, String partition, String given, WeirException.Kind kind, String message) {
+    void refusesADefinition(
+            String columns, String key, String partition, String given, WeirException.Kind kind, String message) {
         Schema schema = Schema.parse(columns).withPrimaryKey(split(key)).withPartitionKeys(split(partition));
 
         assertRefused(kind, message, () -> TableSchema.define(schema, options(split(given))));
@@ -109,14 +112,23 @@ class TableSchemaTest {
 
         assertThat(schemas.evolve(Schema.parse("k SMALLINT, p INT")).id()).isZero();
         assertRefused(INVALID, "primary-key column 'k'", () -> schemas.evolve(Schema.parse("k BIGINT")));
-        assertRefused(INVALID, "primary key from [p, k] to [v]", () -> schemas.evolve(Schema.parse("v STRING").withPrimaryKey("v")));
-        assertRefused(INVALID, "partition column 'p'", () -> FakeTable.unkeyed().dir.schemas().evolve(Schema.parse("p BIGINT")));
+        assertRefused(
+                INVALID,
+                "primary key from [p, k] to [v]",
+                () -> schemas.evolve(Schema.parse("v STRING").withPrimaryKey("v")));
+        assertRefused(
+                INVALID,
+                "partition column 'p'",
+                () -> FakeTable.unkeyed().dir.schemas().evolve(Schema.parse("p BIGINT")));
     }
 
     @Test
     void buildsOnAConcurrentChange() {
         FakeTable table = FakeTable.keyed();
-        table.faults.runOnce(call -> call.method().equals("putIfAbsent"), When.BEFORE, () -> table.rival.schemas().evolve(Schema.parse("theirs ROW<x INT>")));
+        table.faults.runOnce(
+                call -> call.method().equals("putIfAbsent"),
+                When.BEFORE,
+                () -> table.rival.schemas().evolve(Schema.parse("theirs ROW<x INT>")));
 
         TableSchema evolved = table.dir.schemas().evolve(Schema.parse("ours INT"));
 
@@ -130,8 +142,12 @@ class TableSchemaTest {
     void createsATableOnce() {
         FakeTable table = FakeTable.keyed();
 
-        assertRefused(INVALID, "already exists", () -> TableDir.create(table.memory, table.dir.env(), "t", "db.t", table.schema));
-        assertThat(TableDir.open(table.memory, table.dir.env(), "other", "db.other")).isEmpty();
+        assertRefused(
+                INVALID,
+                "already exists",
+                () -> TableDir.create(table.memory, table.dir.env(), "t", "db.t", table.schema));
+        assertThat(TableDir.open(table.memory, table.dir.env(), "other", "db.other"))
+                .isEmpty();
     }
 
     private static String[] split(String list) {

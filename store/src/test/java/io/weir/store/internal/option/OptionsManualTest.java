@@ -67,13 +67,19 @@ class OptionsManualTest {
 
     private static String row(Option<?> option) {
         String aliases = option.names().stream().skip(1).map("`%s`"::formatted).collect(Collectors.joining(", "));
-        return "| `%s` | %s | %s%s |".formatted(option.key(), option.shownDefault(), option.doc(), aliases.isEmpty() ? "" : " Also named " + aliases + ".");
+        return "| `%s` | %s | %s%s |"
+                .formatted(
+                        option.key(),
+                        option.shownDefault(),
+                        option.doc(),
+                        aliases.isEmpty() ? "" : " Also named " + aliases + ".");
     }
 
     private static String rules(Effect effect) {
         return PaimonOptions.RULES.stream()
                 .filter(rule -> rule.effect() == effect)
-                .map(rule -> "`" + rule.pattern() + "`" + rule.off().map(" (`%s`)"::formatted).orElse(""))
+                .map(rule -> "`" + rule.pattern() + "`"
+                        + rule.off().map(" (`%s`)"::formatted).orElse(""))
                 .collect(Collectors.joining(", "));
     }
 }

@@ -20,8 +20,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableOptionsTest {
-    private static final Map<String, ConfigOption<?>> PAIMON =
-            CoreOptions.getOptions().stream().collect(Collectors.toMap(ConfigOption::key, option -> option, (a, b) -> a));
+    private static final Map<String, ConfigOption<?>> PAIMON = CoreOptions.getOptions().stream()
+            .collect(Collectors.toMap(ConfigOption::key, option -> option, (a, b) -> a));
 
     @Test
     void hasPaimonsNamesAndDefaults() {
@@ -40,14 +40,19 @@ class TableOptionsTest {
 
     @Test
     void knowsWhatEveryPaimonOptionWouldMean() {
-        assertThat(PAIMON.keySet()).allMatch(key -> TableOptions.named(key).isPresent() || PaimonOptions.effect(key, "?").isPresent());
+        assertThat(PAIMON.keySet())
+                .allMatch(key -> TableOptions.named(key).isPresent()
+                        || PaimonOptions.effect(key, "?").isPresent());
     }
 
     @Test
     void takesAFeatureToBeOffOnlyAtPaimonsDefault() {
         for (PaimonOptions.Rule rule : PaimonOptions.RULES) {
             if (rule.off().isPresent() && PAIMON.containsKey(rule.pattern())) {
-                assertThat(rule.off().get()).as(rule.pattern()).isEqualToIgnoringCase(String.valueOf(PAIMON.get(rule.pattern()).defaultValue()));
+                assertThat(rule.off().get())
+                        .as(rule.pattern())
+                        .isEqualToIgnoringCase(
+                                String.valueOf(PAIMON.get(rule.pattern()).defaultValue()));
             }
         }
     }
@@ -55,20 +60,42 @@ class TableOptionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"1", "12b", "3 bytes", "4k", "4 KB", "5 kibibytes", " 64 mb ", "2G", "1 tb"})
     void readsSizesAsPaimonDoes(String text) {
-        assertThat(TableOptions.check(Map.of("target-file-size", text)).get(TableOptions.TARGET_FILE_SIZE)).isEqualTo(MemorySize.parse(text).getBytes());
+        assertThat(TableOptions.check(Map.of("target-file-size", text)).get(TableOptions.TARGET_FILE_SIZE))
+                .isEqualTo(MemorySize.parse(text).getBytes());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"0", "15", "7d", "2 Days", "1H", "5m", "5 min", "5 minutes", "30s", "3 secs", "9 ms", "8 µs", "7 nanos"})
+    @ValueSource(
+            strings = {
+                "0",
+                "15",
+                "7d",
+                "2 Days",
+                "1H",
+                "5m",
+                "5 min",
+                "5 minutes",
+                "30s",
+                "3 secs",
+                "9 ms",
+                "8 µs",
+                "7 nanos"
+            })
     void readsDurationsAsPaimonDoes(String text) {
-        assertThat(TableOptions.check(Map.of("snapshot.time-retained", text)).get(TableOptions.SNAPSHOT_TIME_RETAINED)).isEqualTo(TimeUtils.parseDuration(text));
+        assertThat(TableOptions.check(Map.of("snapshot.time-retained", text)).get(TableOptions.SNAPSHOT_TIME_RETAINED))
+                .isEqualTo(TimeUtils.parseDuration(text));
     }
 
     @Test
     void resolvesAliasesAndDerivedDefaults() {
         Options options = TableOptions.check(options(
-                "first-row.ignore-delete=TRUE", "merge-engine=First-Row", "num-sorted-run.compaction-trigger= 7", "bucket=2",
-                "bucket-key=a, b", "weir.anything= x ", "deletion-vectors.enabled=false"));
+                "first-row.ignore-delete=TRUE",
+                "merge-engine=First-Row",
+                "num-sorted-run.compaction-trigger= 7",
+                "bucket=2",
+                "bucket-key=a, b",
+                "weir.anything= x ",
+                "deletion-vectors.enabled=false"));
 
         assertThat(options.get(TableOptions.IGNORE_DELETE)).isTrue();
         assertThat(options.get(TableOptions.MERGE_ENGINE)).isEqualTo(MergeEngine.FIRST_ROW);
@@ -77,7 +104,9 @@ class TableOptionsTest {
         assertThat(options.text("ignore-delete")).contains("TRUE");
         assertThat(options.text("changelog-producer")).contains("none");
         assertThat(options.text("nonsense")).isEmpty();
-        assertThat(options.asMap()).containsAllEntriesOf(options("bucket-key=a,b", "num-sorted-run.compaction-trigger=7", "weir.anything= x "));
+        assertThat(options.asMap())
+                .containsAllEntriesOf(
+                        options("bucket-key=a,b", "num-sorted-run.compaction-trigger=7", "weir.anything= x "));
     }
 
     @ParameterizedTest
@@ -115,13 +144,32 @@ class TableOptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"deletion-vectors.enabled=true", "merge-engine=partial-update", "sequence.field=ts", "file.format=avro", "bucket-function.type=mod", "data-file.path-directory=d"})
+    @ValueSource(
+            strings = {
+                "deletion-vectors.enabled=true",
+                "merge-engine=partial-update",
+                "sequence.field=ts",
+                "file.format=avro",
+                "bucket-function.type=mod",
+                "data-file.path-directory=d"
+            })
     void refusesToReadWhatItWouldMisread(String option) {
         assertRefused(UNSUPPORTED, option.split("=")[0], () -> OptionRules.checkReadable(Options.of(options(option))));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"partition.expiration-time=7d", "rowkind.field=op", "file.compression=lz4", "write-only=true", "tag.automatic-creation=watermark", "fields.v.default-value=1", "file-index.bloom-filter.columns=v", "metadata.iceberg.storage=table-location", "future.feature=on"})
+    @ValueSource(
+            strings = {
+                "partition.expiration-time=7d",
+                "rowkind.field=op",
+                "file.compression=lz4",
+                "write-only=true",
+                "tag.automatic-creation=watermark",
+                "fields.v.default-value=1",
+                "file-index.bloom-filter.columns=v",
+                "metadata.iceberg.storage=table-location",
+                "future.feature=on"
+            })
     void readsButDoesNotWriteWhatItWouldNotHonour(String option) {
         Options options = Options.of(options(option));
 
@@ -131,7 +179,15 @@ class TableOptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"write-buffer-size=1gb", "lookup.cache-max-disk-size=1gb", "parquet.block.size=1", "sink.parallelism=4", "path=/w", "write-only=FALSE"})
+    @ValueSource(
+            strings = {
+                "write-buffer-size=1gb",
+                "lookup.cache-max-disk-size=1gb",
+                "parquet.block.size=1",
+                "sink.parallelism=4",
+                "path=/w",
+                "write-only=FALSE"
+            })
     void writesDespitePaimonsTuning(String option) {
         assertThatNoException().isThrownBy(() -> OptionRules.checkWritable(Options.of(options(option))));
     }
@@ -140,7 +196,9 @@ class TableOptionsTest {
     void keepsForeignValuesOutOfMessages() {
         Map<String, String> secret = options("s3.secret-key=hunter2");
 
-        assertThat(assertRefused(WeirException.Kind.INVALID, "s3.secret-key", () -> TableOptions.check(secret))).hasMessageNotContaining("hunter2");
-        assertThat(assertRefused(UNSUPPORTED, "s3.secret-key", () -> OptionRules.checkWritable(Options.of(secret)))).hasMessageNotContaining("hunter2");
+        assertThat(assertRefused(WeirException.Kind.INVALID, "s3.secret-key", () -> TableOptions.check(secret)))
+                .hasMessageNotContaining("hunter2");
+        assertThat(assertRefused(UNSUPPORTED, "s3.secret-key", () -> OptionRules.checkWritable(Options.of(secret))))
+                .hasMessageNotContaining("hunter2");
     }
 }
