@@ -211,6 +211,13 @@ class MappingTest extends ConverterTestBase {
     }
 
     @Test
+    void aDefaultThatCannotBeWrittenCostsNoRecord() {
+        Schema price = Decimal.builder(1).defaultValue(new BigDecimal("0.15")).build();
+
+        assertThat(roundTrip(price, new BigDecimal("2.5")).value()).isEqualTo(new BigDecimal("2.5"));
+    }
+
+    @Test
     void whatAvroCannotCarryIsRefused() {
         Schema inner = SchemaBuilder.struct().field("text", STRING_SCHEMA).build();
         Schema outer = SchemaBuilder.struct()

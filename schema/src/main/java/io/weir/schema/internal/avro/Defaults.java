@@ -49,7 +49,15 @@ final class Defaults {
 
     /** The schema's default as JSON, or null if it has none that can travel. */
     static @Nullable JsonNode write(Schema schema) {
-        return schema.defaultValue() == null || staysBehind(schema) ? null : toJson(schema, schema.defaultValue());
+        if (schema.defaultValue() == null || staysBehind(schema)) {
+            return null;
+        }
+        try {
+            return toJson(schema, schema.defaultValue());
+        } catch (DataException e) {
+            LOG.warn("Leaving out a default that does not fit its type: {}", e.getMessage());
+            return null;
+        }
     }
 
     /** Whether every Avro library takes this as a field's default. They differ on NaN, and on unions inside. */

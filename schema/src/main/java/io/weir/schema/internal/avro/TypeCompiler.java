@@ -1,10 +1,14 @@
 package io.weir.schema.internal.avro;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.weir.schema.internal.avro.AvroType.Kind;
 import io.weir.schema.internal.avro.AvroType.Member;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
@@ -17,6 +21,8 @@ final class TypeCompiler {
     static final int MAX_DEPTH = 128;
     /** A few named types that each use the next one twice spell out a tree of any size. */
     private static final int MAX_TYPES = 20_000;
+    /** An enum's symbols become parameters, anew at each use. */
+    private static final int PARAMETERS_PER_TYPE = 10;
 
     private static final Schema MAP_KEY = Schema.create(Schema.Type.STRING);
     private static final Schema NULL = Schema.create(Schema.Type.NULL);
@@ -49,13 +55,15 @@ final class TypeCompiler {
             return parser.parse(text);
         } catch (RuntimeException e) {
             throw new DataException("The Avro schema is malformed: " + e.getMessage(), e);
+        } catch (StackOverflowError e) {
+            // Avro's parser follows names by recursion, and has no limit of its own.
+            throw tooLarge();
         }
     }
 
     private AvroType type(Schema avro, Use use) {
         if (++types > MAX_TYPES || ++depth > MAX_DEPTH) {
-            throw new DataException("The Avro schema spells out more than %s types, or nests them more than %s deep."
-                    .formatted(MAX_TYPES, MAX_DEPTH));
+            throw tooLarge();
         }
         AvroType type = switch (avro.getType()) {
             case RECORD -> record(avro, use);
@@ -66,6 +74,11 @@ final class TypeCompiler {
         };
         depth--;
         return type;
+    }
+
+    private static DataException tooLarge() {
+        return new DataException("The Avro schema spells out more than %s types, or nests them more than %s deep."
+                .formatted(MAX_TYPES, MAX_DEPTH));
     }
 
     private AvroType leaf(Schema avro, Use use) {
@@ -100,19 +113,18 @@ final class TypeCompiler {
             AvroType only = type(branches.isEmpty() ? NULL : branches.get(0), inner);
             return new AvroType(Kind.OPTIONAL, avro, only.connect(), List.of(new Member("", only)), nullBranch);
         }
+        Map<String, Long> namesakes = branches.stream().collect(groupingBy(Schema::getName, counting()));
         List<Member> members = branches.stream()
-                .map(branch -> new Member(branchName(branch, branches), type(branch, new Use(true, null))))
+                .map(branch -> new Member(branchName(branch, namesakes), type(branch, new Use(true, null))))
                 .toList();
         SchemaBuilder connect = struct(members).name(Vocabulary.UNION);
         return new AvroType(Kind.UNION, avro, finish(connect, NULL, inner), members, nullBranch);
     }
 
-    private String branchName(Schema branch, List<Schema> branches) {
-        boolean ambiguous = branches.stream()
-                        .filter(other -> other.getName().equals(branch.getName()))
-                        .count()
-                > 1;
-        return mapping.enhanced() || ambiguous ? branch.getFullName() : branch.getName();
+    private String branchName(Schema branch, Map<String, Long> namesakes) {
+        return mapping.enhanced() || namesakes.getOrDefault(branch.getName(), 0L) > 1
+                ? branch.getFullName()
+                : branch.getName();
     }
 
     private AvroType array(Schema avro, Use use) {
@@ -144,6 +156,7 @@ final class TypeCompiler {
     }
 
     private org.apache.kafka.connect.data.Schema finish(SchemaBuilder connect, Schema avro, Use use) {
+        types += connect.parameters() == null ? 0 : connect.parameters().size() / PARAMETERS_PER_TYPE;
         if (use.optional()) {
             connect.optional();
         }

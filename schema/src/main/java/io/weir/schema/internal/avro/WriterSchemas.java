@@ -6,12 +6,13 @@ import io.weir.schema.internal.registry.RegistryClient;
 import io.weir.schema.internal.registry.RegistryConfig;
 import io.weir.schema.internal.registry.SchemaId;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.DataException;
 
 /** Fetches the schemas that records name, and keeps what a reader compiles from each. Thread-safe. */
 final class WriterSchemas<T> {
-    private final BoundedCache<Key, T> cache;
-    private final Function<Key, T> load;
+    private final BoundedCache<Key, Supplier<T>> cache;
+    private final Function<Key, Supplier<T>> load;
 
     /** An id means something only within a registry's context, and the subject chooses that. */
     private record Key(SchemaId id, String topic, boolean isKey) {}
@@ -20,12 +21,20 @@ final class WriterSchemas<T> {
         cache = new BoundedCache<>(config.cacheCapacity());
         load = key -> {
             RegisteredSchema schema = client.fetch(key.id(), SubjectStrategy.ofTopic(key.topic(), key.isKey()));
-            return compile.apply(compile(schema, mapping));
+            try {
+                T compiled = compile.apply(compile(schema, mapping));
+                return () -> compiled;
+            } catch (DataException e) {
+                // An unknown id may be registered later, but an unusable schema stays so: don't ask for each record.
+                return () -> {
+                    throw e;
+                };
+            }
         };
     }
 
     T get(SchemaId id, String topic, boolean isKey) {
-        return cache.get(new Key(id, topic, isKey), load);
+        return cache.get(new Key(id, topic, isKey), load).get();
     }
 
     static AvroType compile(RegisteredSchema schema, Mapping mapping) {

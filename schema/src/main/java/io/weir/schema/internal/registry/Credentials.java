@@ -26,7 +26,8 @@ final class Credentials {
     Credentials(RegistryConfig config, Http http, InstantSource clock) {
         boolean basic = uses(config, BASIC_SOURCE, "USER_INFO", "basic.auth.user.info");
         boolean staticToken = uses(config, BEARER_SOURCE, "STATIC_TOKEN", "bearer.auth.token");
-        boolean issued = uses(config, BEARER_SOURCE, "OAUTHBEARER", "bearer.auth.issuer.endpoint.url");
+        boolean issued = uses(config, BEARER_SOURCE, "OAUTHBEARER", "bearer.auth.issuer.endpoint.url")
+                || uses(config, BEARER_SOURCE, "OAUTHBEARER", "bearer.auth.client.id");
         if ((basic && (staticToken || issued)) || (staticToken && issued)) {
             throw new ConfigException("The settings %s and %s give two ways to authenticate. Keep one."
                     .formatted(config.name("basic.auth.*"), config.name("bearer.auth.*")));

@@ -26,6 +26,9 @@ final class OAuthTokens {
         this.clock = clock;
         String setting = "bearer.auth.issuer.endpoint.url";
         issuer = Endpoint.parse(config.required(setting, "OAuth"), config, setting);
+        if (!issuer.userInfo().isEmpty()) {
+            throw config.invalid(setting, "credentials belong in bearer.auth.client.id and bearer.auth.client.secret");
+        }
         String client = config.required("bearer.auth.client.id", "OAuth") + ":"
                 + config.required("bearer.auth.client.secret", "OAuth");
         headers = Map.of(

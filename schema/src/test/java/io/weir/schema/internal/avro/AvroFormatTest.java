@@ -16,6 +16,9 @@ import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
@@ -149,6 +152,36 @@ class AvroFormatTest {
         assertBad(paths.record(type, ""), "more than 20000 types");
     }
 
+    @Test
+    void otherSchemasPastTheLimitsAreRefusedToo() {
+        String symbols = numbered(5000, i -> "'S" + i + "'");
+        String reuses = numbered(5000, i -> "{'name':'f" + i + "','type':'E'}");
+        String chain = numbered(
+                30_000,
+                i -> "{'type':'record','name':'T%s','fields':[{'name':'a','type':'T%s'}]}"
+                        .formatted(i, (i + 1) % 30_000));
+
+        assertBad(
+                paths.record(
+                        record("{'name':'e','type':{'type':'enum','name':'E','symbols':[" + symbols + "]}}," + reuses),
+                        ""),
+                "20000 types");
+        assertBad(paths.record("{'type':'array','items':".repeat(900) + "'int'" + "}".repeat(900), ""), "128 deep");
+        assertBad(paths.record("[" + chain + "]", ""), "128 deep");
+    }
+
+    @Test
+    void anUnusableSchemaIsFetchedOnceButAnUnknownOneMayStillCome() {
+        byte[] unusable = paths.record("'no.such.Type'", "");
+        assertBad(unusable, "malformed");
+        assertBad(unusable, "malformed");
+        assertThat(paths.registry.requests()).as("one for each path").isEqualTo(2);
+
+        assertBad(WireFormat.serial(2), "schema id 2");
+        assertThat(paths.table().put(asBytes(paths.record(row("'int'"), "0e"))).printedRows())
+                .containsExactly("[7]");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {503, 401})
     void theRegistrysTroubleHoldsOnlyRecordsOfNewSchemas(int status) {
@@ -196,6 +229,10 @@ class AvroFormatTest {
         assertThatThrownBy(() -> paths.converted(record))
                 .isInstanceOf(DataException.class)
                 .hasMessageContaining(message);
+    }
+
+    private static String numbered(int count, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(","));
     }
 
     private static String row(String type) {

@@ -133,6 +133,8 @@ class CredentialsTest {
             bearer.auth.credentials.source=OAUTHBEARER              | Set weir.schema.registry.bearer.auth.issuer
             bearer.auth.credentials.source=SASL_OAUTHBEARER_INHERIT | bearer.auth.credentials.source
             ssl.keystore.key=s3cret;ssl.keystore.certificate.chain=x | no PEM block
+            bearer.auth.client.id=me                                | Set weir.schema.registry.bearer.auth.issuer
+            bearer.auth.issuer.endpoint.url=http://me:s3cret@127.0.0.1 | credentials belong in
             ssl.protocol=TLSv9                                      | ssl.protocol
             proxy.host=127.0.0.1                                    | a proxy needs a port
             """)
