@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Finds the least schema that holds both a table's rows and a wider schema's, by changes that lose nothing. */
+/** Finds the least schema that holds both a table's rows and a wider schema's. */
 final class Widening {
     private static final int MAX_DECIMAL_DIGITS = 38;
     private static final Map<Kind, Integer> INTEGER_DIGITS =
@@ -76,7 +76,9 @@ final class Widening {
 
     private static Optional<DataType> common(DataType current, DataType wider) {
         if (family(current) != family(wider)) {
-            return Optional.empty();
+            return takesDigits(current, wider) || takesDigits(wider, current)
+                    ? Optional.of(DataType.STRING)
+                    : Optional.empty();
         }
         int length = Math.max(current.precision(), wider.precision());
         return switch (family(current)) {
@@ -95,6 +97,10 @@ final class Widening {
         };
     }
 
+    private static boolean takesDigits(DataType text, DataType number) {
+        return text.withNullable(true).equals(DataType.STRING) && family(number) == Kind.DECIMAL && !isFloating(number);
+    }
+
     private static Kind family(DataType type) {
         return switch (type.kind()) {
             case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE -> Kind.DECIMAL;
@@ -109,7 +115,9 @@ final class Widening {
             if (current.kind() == wider.kind()) {
                 return Optional.of(current);
             }
-            return fitsDouble(current) && fitsDouble(wider) ? Optional.of(DataType.DOUBLE) : Optional.empty();
+            return fitsDouble(current, wider) && fitsDouble(wider, current)
+                    ? Optional.of(DataType.DOUBLE)
+                    : Optional.empty();
         }
         if (current.kind() != Kind.DECIMAL && wider.kind() != Kind.DECIMAL) {
             return Optional.of(wholeDigits(current) >= wholeDigits(wider) ? current : wider);
@@ -123,8 +131,9 @@ final class Widening {
         return type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE;
     }
 
-    private static boolean fitsDouble(DataType type) {
-        return type.kind() != Kind.BIGINT && type.kind() != Kind.DECIMAL;
+    /** Not every BIGINT is a DOUBLE, so that change is made only if it is asked for by name. */
+    private static boolean fitsDouble(DataType type, DataType other) {
+        return type.kind() == Kind.BIGINT ? other.kind() == Kind.DOUBLE : type.kind() != Kind.DECIMAL;
     }
 
     private static int wholeDigits(DataType type) {

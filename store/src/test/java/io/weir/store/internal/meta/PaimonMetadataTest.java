@@ -24,14 +24,23 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.casting.CastExecutors;
+import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.GenericArray;
 import org.apache.paimon.data.GenericMap;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.deletionvectors.BitmapDeletionVector;
+import org.apache.paimon.deletionvectors.DeletionVector;
+import org.apache.paimon.index.IndexFileMeta;
+import org.apache.paimon.io.CompactIncrement;
+import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.predicate.PredicateBuilder;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.BatchTableCommit;
+import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.types.DataTypeJsonParser;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
@@ -187,6 +196,18 @@ class PaimonMetadataTest {
                 .containsOnly(true);
     }
 
+    @Test
+    void paimonReadsAndFiltersNumbersThatBecameTextOrDouble() throws Exception {
+        PaimonFolder table = folder("t").create(Schema.parse("a BIGINT, b DECIMAL(20, 10), c BIGINT"));
+        table.write(GenericRow.of(10L, Decimal.fromBigDecimal(new BigDecimal("-1E-10"), 20, 10), 1L << 53));
+
+        table.dir().schemas().evolve(Schema.parse("a STRING, b STRING, c DOUBLE"));
+
+        PredicateBuilder where = new PredicateBuilder(table.table().rowType());
+        assertThat(table.read(where.lessThan(0, fromString("9")), where.greaterThan(2, 1.5)))
+                .containsExactly(GenericRow.of(fromString("10"), fromString("-0.0000000001"), 0x1p53));
+    }
+
     /** Paimon needs a cast for each change that it meets in a file's schema. */
     @Test
     void paimonHasACastForEveryChangeThatWeirMakes() {
@@ -274,6 +295,29 @@ class PaimonMetadataTest {
         table.write(Map.of("manifest.compression", codec), order("a", 1, "x"));
 
         assertThat(table.dir().version(At.LATEST).entries()).hasSize(1);
+    }
+
+    @Test
+    void refusesDeletionVectorsWhateverTheOptionsSay() throws Exception {
+        PaimonFolder table = folder("t").create(Schema.parse("id INT"));
+        table.write(GenericRow.of(1), GenericRow.of(2));
+        String file = table.dir().version(At.LATEST).entries().get(0).file().name();
+        FileStoreTable paimon = table.table();
+        BinaryRow partition = BinaryRow.EMPTY_ROW;
+        DeletionVector vector = new BitmapDeletionVector();
+        vector.delete(0);
+        IndexFileMeta index =
+                paimon.store().newIndexFileHandler().dvIndex(partition, 0).writeSingleFile(Map.of(file, vector));
+        try (BatchTableCommit commit = paimon.newBatchWriteBuilder().newCommit()) {
+            commit.commit(List.of(new CommitMessageImpl(
+                    partition,
+                    0,
+                    -1,
+                    DataIncrement.indexIncrement(List.of(index)),
+                    CompactIncrement.emptyIncrement())));
+        }
+
+        assertRefused(UNSUPPORTED, "DELETION_VECTORS", () -> table.dir().version(At.LATEST));
     }
 
     @Test

@@ -67,6 +67,9 @@ class TableSchemaTest {
             INT NOT NULL           | BIGINT NOT NULL         | BIGINT NOT NULL
             INT NOT NULL           | INT                     | INT
             INT                    | FLOAT                   | DOUBLE
+            BIGINT                 | DOUBLE                  | DOUBLE
+            DECIMAL(10, 2)         | STRING                  | STRING
+            STRING                 | INT                     | STRING
             DOUBLE                 | FLOAT                   | DOUBLE
             BIGINT                 | DECIMAL(4, 2)           | DECIMAL(21, 2)
             DECIMAL(12, 2)         | INT                     | DECIMAL(12, 2)
@@ -92,7 +95,9 @@ class TableSchemaTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            BIGINT          | DOUBLE           | no type holds
+            BIGINT          | FLOAT            | no type holds
+            DOUBLE          | STRING           | no type holds
+            INT             | VARCHAR(3)       | no type holds
             DECIMAL(38, 0)  | DECIMAL(2, 1)    | no type holds
             TIMESTAMP(3)    | TIMESTAMP_LTZ(3) | no type holds
             STRING          | BYTES            | no type holds
