@@ -227,9 +227,12 @@ class CommitFaultTest {
         Expiry expiry = new Expiry(table.dir, table.schema);
         for (int next = 1; next <= 60; next++) {
             Edit edit = table.flush(OURS, 0);
-            while (!(committer.append(edit, at("t-" + task, next)) instanceof Outcome.Committed)) {
+            Outcome outcome = committer.append(edit, at("t-" + task, next));
+            for (int retry = 0; retry < 10 && outcome instanceof Outcome.Rejected; retry++) {
                 committer.refresh();
+                outcome = committer.append(edit, at("t-" + task, next));
             }
+            committed(outcome);
             expiry.run();
         }
     }
