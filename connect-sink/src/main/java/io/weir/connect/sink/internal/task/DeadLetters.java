@@ -1,0 +1,71 @@
+package io.weir.connect.sink.internal.task;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** The reports of one epoch that Connect has not yet acknowledged. The writer's thread only. */
+final class DeadLetters {
+    private static final long EPOCH_CHECK_MILLIS = 100;
+
+    private final Handoff handoff;
+    private final long epoch;
+    private final long capacityBytes;
+    private final Deque<Report> outstanding = new ArrayDeque<>();
+    private long bytes;
+
+    DeadLetters(Handoff handoff, long epoch, long capacityBytes) {
+        this.handoff = handoff;
+        this.epoch = epoch;
+        this.capacityBytes = capacityBytes;
+    }
+
+    void add(SinkRecord record, Throwable error) {
+        Report report = new Report(record, error, new CompletableFuture<>());
+        handoff.report(epoch, report);
+        outstanding.add(report);
+        bytes += RecordSizes.of(record);
+        if (bytes > capacityBytes) {
+            awaitAll();
+        }
+    }
+
+    void awaitAll() {
+        for (Report report = outstanding.poll(); report != null; report = outstanding.poll()) {
+            try {
+                await(report.sent());
+                await(report.sent().join().acknowledged());
+            } catch (ExecutionException e) {
+                throw new ConnectException(
+                        "Cannot report a bad record, so the task stops before it. Check the dead-letter topic. "
+                                + report.error().getMessage(),
+                        e.getCause());
+            }
+        }
+        bytes = 0;
+    }
+
+    private void await(Future<?> future) throws ExecutionException {
+        while (!succeedsSoon(future)) {
+            handoff.check(epoch);
+        }
+    }
+
+    private static boolean succeedsSoon(Future<?> future) throws ExecutionException {
+        try {
+            future.get(EPOCH_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ConnectException("Interrupted while a bad record was being reported.", e);
+        }
+    }
+}

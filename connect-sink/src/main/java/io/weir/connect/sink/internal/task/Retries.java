@@ -1,0 +1,62 @@
+package io.weir.connect.sink.internal.task;
+
+import io.weir.connect.sink.internal.config.Settings;
+import io.weir.connect.sink.internal.write.Rejection;
+import io.weir.store.api.WeirException;
+import java.time.Duration;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Says how long to wait after a setback, and when there have been too many without progress. One thread only. */
+final class Retries {
+    private static final int MAX_REJECTIONS = 10;
+    private static final int MAX_DOUBLINGS = 6;
+
+    private final Duration firstBackoff;
+    private final Duration timeout;
+    private int setbacks;
+    private int rejections;
+    private boolean storageFailing;
+    private long storageFailingSince;
+
+    Retries(Duration firstBackoff, Duration timeout) {
+        this.firstBackoff = firstBackoff;
+        this.timeout = timeout;
+    }
+
+    void progress() {
+        setbacks = 0;
+        rejections = 0;
+        storageFailing = false;
+    }
+
+    Duration afterStorageFailure(WeirException cause) {
+        if (!storageFailing) {
+            storageFailing = true;
+            storageFailingSince = System.nanoTime();
+        }
+        if (Duration.ofNanos(System.nanoTime() - storageFailingSince).compareTo(timeout) >= 0) {
+            throw new ConnectException(
+                    "Storage has kept failing for %s ms (%s): %s Nothing is lost; restart the task once storage is back."
+                            .formatted(timeout.toMillis(), Settings.RETRY_TIMEOUT, cause.getMessage()),
+                    cause);
+        }
+        return next();
+    }
+
+    Duration afterRejection(Rejection cause) {
+        if (++rejections >= MAX_REJECTIONS) {
+            throw new ConnectException(
+                    "%s commits in a row were rejected. %s Stop the table's other writer, then restart the task."
+                            .formatted(rejections, cause.getMessage()),
+                    cause);
+        }
+        return next();
+    }
+
+    /** After a setback that is waited out however long it lasts. */
+    Duration next() {
+        Duration backoff = firstBackoff.multipliedBy(1L << setbacks);
+        setbacks = Math.min(MAX_DOUBLINGS, setbacks + 1);
+        return backoff;
+    }
+}

@@ -1,0 +1,29 @@
+package io.weir.connect.sink.internal.write;
+
+import io.weir.store.api.WeirException;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** What a {@link Pipeline} needs from the task around it. Any method may throw, to end the pipeline. */
+public interface Host {
+    /** The partitions that the task reads. */
+    Set<TopicPartition> assignment();
+
+    /** Hands over a bad record that is tolerated. */
+    void report(SinkRecord record, DataException error);
+
+    /** Returns once every report is acknowledged and the task still wants this pipeline's rows. */
+    void beforeCommit();
+
+    /** Says that all records below these offsets are in their tables. */
+    void published(Map<TopicPartition, Long> offsets);
+
+    /** Waits before a commit of unknown outcome is repeated. */
+    void awaitStorage(WeirException cause);
+
+    /** Waits before a schema is asked for again. */
+    void awaitRegistry(RuntimeException cause);
+}

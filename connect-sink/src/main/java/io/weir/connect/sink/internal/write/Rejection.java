@@ -1,0 +1,10 @@
+package io.weir.connect.sink.internal.write;
+
+/** Another writer got in the way of a commit. The pipeline must be closed, and its records read again. */
+public final class Rejection extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Rejection(String table, String why) {
+        super("A commit to table %s was rejected: %s.".formatted(table, why));
+    }
+}

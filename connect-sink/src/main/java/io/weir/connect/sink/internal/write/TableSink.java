@@ -1,0 +1,186 @@
+package io.weir.connect.sink.internal.write;
+
+import io.weir.schema.internal.column.Notice;
+import io.weir.schema.internal.event.Event;
+import io.weir.schema.internal.table.Decoded;
+import io.weir.schema.internal.table.TableDecoder;
+import io.weir.schema.internal.value.BadRecordException;
+import io.weir.store.api.Table;
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Batch;
+import io.weir.store.data.Schema;
+import java.util.EnumSet;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies records to one table, each as a whole or not at all, and widens the table as they need. */
+final class TableSink {
+    private static final Logger LOG = LoggerFactory.getLogger(TableSink.class);
+
+    private final String name;
+    private final Shared shared;
+    private final TableOffsets offsets;
+    private final TableDecoder decoder;
+    private final Set<Notice> logged = EnumSet.noneOf(Notice.class);
+    private TableOutput output;
+
+    TableSink(String name, Table table, Shared shared) {
+        this.name = name;
+        this.shared = shared;
+        offsets = new TableOffsets(name, table.progress(shared.config().sinkId()));
+        output = new TableOutput(table, offsets, shared);
+        decoder = new TableDecoder(
+                shared.config().table(name).rules(table.options()),
+                shared.config().limits(),
+                this::notice);
+        decoder.use(table.schema());
+    }
+
+    TableOffsets offsets() {
+        return offsets;
+    }
+
+    TableOutput output() {
+        return output;
+    }
+
+    /**
+     * Writes the rows of a record.
+     *
+     * @throws BadRecordException having written nothing
+     */
+    void write(SinkRecord record, Event event, Source source) {
+        try {
+            append(record, event, source);
+        } catch (BadRecordException e) {
+            if (shared.config().evolves() || !adoptLatestSchema()) {
+                throw e;
+            }
+            append(record, event, source);
+        }
+    }
+
+    /**
+     * Commits the earlier rows, so that the changelog has them, and then empties the table.
+     *
+     * @throws BadRecordException if the truncation has no order against the table's other records
+     */
+    void truncate(SinkRecord record, Source source) {
+        if (!isOnlySource(source)) {
+            throw new BadRecordException(
+                    "Several Kafka partitions feed table %s, so it is unknown which rows came before this truncate. Use a topic of one partition, or set weir.on-truncate=skip."
+                            .formatted(name));
+        }
+        output.commit();
+        offsets.reach(source, record.originalKafkaOffset() + 1);
+        output.truncate();
+        LOG.info("Truncated table {}, at offset {} of {}.", name, record.originalKafkaOffset(), source.name());
+    }
+
+    private void append(SinkRecord record, Event event, Source source) {
+        int start = output.batch().size();
+        Decoded decoded = decoder.decode(event, output.batch());
+        while (decoded instanceof Decoded.NeedsSchema || decoded instanceof Decoded.NeedsStoredRow) {
+            if (decoded instanceof Decoded.NeedsSchema wider) {
+                evolve(wider.schema());
+                decoded = decoder.decode(event, output.batch());
+            } else {
+                Batch stored = storedRow(record, (Decoded.NeedsStoredRow) decoded);
+                decoded = decoder.decode(event, output.batch(), stored);
+            }
+            start = 0; // Either way, the batch was emptied.
+        }
+        if (decoded instanceof Decoded.Skipped skipped) {
+            shared.tally().add(skipped.why());
+            return;
+        }
+        check(output.batch(), start);
+        offsets.reach(source, record.originalKafkaOffset() + 1);
+        if (output.awaitsArrival() && KeyChanges.isSecondHalf(record) && isOnlySource(source)) {
+            output.arrived();
+        }
+        output.flushIfFull();
+    }
+
+    private void check(Batch batch, int start) {
+        try {
+            for (int row = start; row < batch.size(); row++) {
+                output.table().check(batch, row);
+            }
+        } catch (WeirException e) {
+            batch.truncate(start);
+            throw badIfInvalid(e);
+        }
+    }
+
+    private Batch storedRow(SinkRecord record, Decoded.NeedsStoredRow need) {
+        Batch row = output.find(need.key());
+        if (row.size() == 0 && need.maybeDeleted()) {
+            KeyChanges.findDeleted(output.table(), need.key(), row);
+        } else if (row.size() > 0 && KeyChanges.isFirstHalf(record)) {
+            output.departing(need.key(), row);
+        }
+        return row;
+    }
+
+    private void evolve(Schema wider) {
+        output.commit();
+        Table before = output.table();
+        decoder.vet(wider, before);
+        try {
+            use(before.evolve(wider));
+        } catch (WeirException e) {
+            throw badIfInvalid(e);
+        }
+        if (output.table().schema().equals(before.schema())) {
+            throw new WeirException(
+                    WeirException.Kind.INTERNAL, "Table %s did not widen to %s.".formatted(name, wider.fields()));
+        }
+        LOG.info(
+                "Table {} now has the columns {}.",
+                name,
+                output.table().schema().fields());
+    }
+
+    /** With evolution off, users alter tables themselves, and expect the next record to fit. True if one has. */
+    private boolean adoptLatestSchema() {
+        Table latest = shared.warehouse().table(name);
+        if (latest.schema().equals(output.table().schema())) {
+            return false;
+        }
+        output.commit();
+        use(latest);
+        return true;
+    }
+
+    private void use(Table table) {
+        output.close();
+        output = new TableOutput(table, offsets, shared);
+        decoder.use(table.schema());
+    }
+
+    /** Whether no other partition feeds the table, nor could as a part of the same topic. */
+    private boolean isOnlySource(Source source) {
+        Set<TopicPartition> others = offsets.partitions();
+        shared.host().assignment().stream()
+                .filter(partition -> partition.topic().equals(source.partition().topic()))
+                .forEach(others::add);
+        others.remove(source.partition());
+        return others.isEmpty();
+    }
+
+    private void notice(Notice notice, String field) {
+        shared.tally().add(notice);
+        if (logged.add(notice)) {
+            LOG.warn("Table {}, field '{}': {}", name, field, notice.message());
+        }
+    }
+
+    /** A failure of storage never makes a record bad. */
+    private static RuntimeException badIfInvalid(WeirException e) {
+        return e.kind() == WeirException.Kind.INVALID ? new BadRecordException(String.valueOf(e.getMessage())) : e;
+    }
+}
