@@ -3,10 +3,13 @@ package io.weir.store;
 import io.weir.store.api.Env;
 import io.weir.store.api.Storage;
 import io.weir.store.api.Warehouse;
+import io.weir.store.data.Batch;
 import io.weir.store.data.Schema;
 import io.weir.store.internal.fs.Storages;
+import io.weir.store.internal.key.BinaryRowCodec;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.route.Division;
 import io.weir.store.internal.table.StoredWarehouse;
 import java.util.Map;
 
@@ -31,6 +34,16 @@ public final class Weir {
     /** The storage that {@link #open(String)} would use. A scheme that Weir does not have is refused by name. */
     public static Storage storage(String location) {
         return Storages.open(location);
+    }
+
+    /**
+     * The slot of a key, in a table with this many {@link Table#slots}. A producer can use it to line a topic up with the
+     * table.
+     *
+     * @param keys the table's {@code bucket-key} columns; by default its primary key less its partition columns
+     */
+    public static int slot(Batch keys, int row, int slots) {
+        return Division.slotOfHash(BinaryRowCodec.of(keys.fields()).hash(keys.columns(), row), slots);
     }
 
     /** Checks a new table's options, as far as that is possible without its schema. */

@@ -39,6 +39,12 @@ public interface Table {
      */
     Optional<Snapshot> snapshot(At at);
 
+    /**
+     * How many writers can apply rows at once: the number of fixed buckets, or {@code dynamic-bucket.initial-buckets}.
+     * Any number can write to a table without a key, which has one slot.
+     */
+    int slots();
+
     /** How far the named source has been applied to this table, as of now. */
     Progress progress(String source);
 

@@ -37,6 +37,9 @@ public interface TableWriter extends AutoCloseable {
     /** Like {@link #upkeep}, until no compaction or expiry is running or due. */
     void awaitUpkeep();
 
+    /** Does no I/O. */
+    WriterStatus status();
+
     /** Drops uncommitted rows and unpublished compactions. */
     @Override
     void close();

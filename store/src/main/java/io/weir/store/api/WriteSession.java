@@ -14,6 +14,13 @@ public interface WriteSession extends AutoCloseable {
      */
     TableWriter writer(Table table, Progress from);
 
+    /**
+     * Like {@link #writer(Table, Progress)}, for one of several tasks. Call {@link TableWriter#commit} regularly even
+     * without input, since that applies what others have staged; it makes no snapshot if there is nothing to do. When the
+     * task gains a partition, read the progress again and open a new writer.
+     */
+    TableWriter writer(Table table, Progress from, Sharing sharing);
+
     /** Whether uncommitted rows have outgrown the budget, so that now is a good time to commit. */
     boolean isFull();
 

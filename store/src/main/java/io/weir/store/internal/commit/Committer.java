@@ -4,7 +4,6 @@ import io.weir.store.api.At;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.Progress;
-import io.weir.store.api.Snapshot;
 import io.weir.store.api.WeirException;
 import io.weir.store.api.WeirException.Kind;
 import io.weir.store.internal.commit.Ledger.Verdict;
@@ -42,9 +41,13 @@ public final class Committer {
     private final OffsetFence fence;
     private final OffsetGuard guard;
     private final String writer;
+    private final Pace pace;
     private Version head;
     private long commits;
     private @Nullable Pending pending;
+    private @Nullable HeadSlots headSlots;
+
+    private record HeadSlots(Optional<SnapshotFile> snapshot, Slots slots) {}
 
     /** A commit that has no outcome yet. */
     private static final class Pending {
@@ -77,6 +80,7 @@ public final class Committer {
         this.schema = schema;
         this.fence = fence;
         this.guard = new OffsetGuard(dir);
+        this.pace = new Pace(dir.env().clock());
         this.writer = "weir-" + HexFormat.of().toHexDigits(dir.files().nextRandom());
         this.head = dir.version(At.LATEST);
     }
@@ -105,30 +109,52 @@ public final class Committer {
         return head;
     }
 
+    /** The slots as of the head. It does no I/O if this committer made the head. */
+    public Slots slots() {
+        HeadSlots known = headSlots;
+        if (known == null || !known.snapshot.equals(head.snapshot())) {
+            known = new HeadSlots(
+                    head.snapshot(), Ledger.find(dir, head.snapshot()).slots(dir, schema, head.snapshot()));
+            headSlots = known;
+        }
+        return known.slots;
+    }
+
+    /** The offsets that this committer read or wrote last; null if it has no source. */
+    public @Nullable Progress progress() {
+        return fence.known();
+    }
+
+    /** Refuses offsets that no commit could take. */
+    public void checkOffsets(Map<String, Offset> reached) {
+        fence.moves(reached);
+    }
+
+    public Duration shortestInterval() {
+        return pace.shortestInterval();
+    }
+
     /** Publishes new rows, in files that the edit only adds, together with the offsets that they reach. */
     public Outcome append(Edit edit, Map<String, Offset> reached) {
-        if (!edit.removed().isEmpty()) {
-            throw new WeirException(Kind.INTERNAL, "An append to %s removes files.".formatted(dir.name()));
-        }
-        return commit(new Change(Snapshot.Kind.APPEND, edit, reached));
+        return commit(Change.append(null, edit, Shuffle.NONE, reached));
     }
 
     /** Replaces files with others that hold the same rows. The edit may be older than the head. */
     public Outcome compact(Edit edit) {
-        return commit(new Change(Snapshot.Kind.COMPACT, edit, Map.of()));
+        return commit(Change.compact(edit));
     }
 
     /** Drops all files and hash indexes, including those that others have added meanwhile. */
     public Outcome truncate(Map<String, Offset> reached) {
-        return commit(new Change(Snapshot.Kind.OVERWRITE, Edit.EMPTY, reached));
+        return commit(Change.truncate(reached));
     }
 
-    private Outcome commit(Change change) {
+    public Outcome commit(Change change) {
         Pending commit = pending;
         if (commit == null || !commit.change.equals(change)) {
             abandonPending();
             boolean moves = fence.moves(change.reached());
-            if (!moves && !change.truncates() && change.edit().isEmpty() && head.id() > 0) {
+            if (!moves && change.isEmpty() && head.id() > 0) {
                 return new Outcome.Committed(head.snapshot().orElseThrow());
             }
             commit = new Pending(change, head);
@@ -167,6 +193,7 @@ public final class Committer {
             if (!repeated) {
                 discardDraft(commit);
                 backOff(attempt);
+                pace.attemptBegins();
                 latest = dir.refresh(latest);
                 Optional<String> conflict = tryPrepare(commit, latest);
                 if (conflict.isPresent()) {
@@ -198,14 +225,18 @@ public final class Committer {
         Change change = commit.change;
         TableSchema newest = dir.schemas().latest();
         Ledger ledger = Ledger.find(dir, latest.snapshot());
+        Slots slots = ledger.slots(dir, newest, latest.snapshot());
         Optional<String> conflict = fence.check(ledger, change.reached())
-                .or(() -> new ConflictCheck(dir, schema, change, commit.base, latest).find(newest));
+                .or(() -> new ConflictCheck(dir, schema, change, commit.base, latest, slots).find(newest))
+                .or(() -> slots.check(change.shuffle()));
         if (conflict.isPresent()) {
             return conflict;
         }
         long id = latest.id() + 1;
-        Map<String, String> properties =
-                fence.record(ledger, change.reached()).withCommit(writer, id).properties();
+        Map<String, String> properties = fence.record(ledger, change.reached())
+                .withSlots(slots.after(change, id))
+                .withCommit(writer, id)
+                .properties();
         if (Ledger.hasOffsets(properties)) {
             guard.pin(ledger.snapshotId() > 0 ? ledger.snapshotId() : id);
         }
@@ -263,6 +294,7 @@ public final class Committer {
         head = version;
         commits++;
         fence.advance(change.reached());
+        Ledger.in(dir, snapshot).ifPresent(ledger -> pace.landed(change, snapshot.id(), ledger));
         try {
             if (Ledger.hasOffsets(snapshot.properties())) {
                 guard.mark();

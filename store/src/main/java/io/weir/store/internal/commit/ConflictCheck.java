@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toSet;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.WeirException;
 import io.weir.store.internal.file.DataFile;
-import io.weir.store.internal.key.BinaryRow;
 import io.weir.store.internal.key.BinaryRowOrder;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Decides whether a change that was computed against one version still holds on a later one. Each check says why not. */
@@ -40,18 +40,24 @@ final class ConflictCheck {
     private final TableSchema schema;
     private final Change change;
     private final Version base;
+    private final Version basis;
     private final Version latest;
+    private final Slots slots;
 
-    ConflictCheck(TableDir dir, TableSchema schema, Change change, Version base, Version latest) {
+    ConflictCheck(TableDir dir, TableSchema schema, Change change, Version base, Version latest, Slots slots) {
         this.dir = dir;
         this.schema = schema;
         this.change = change;
         this.base = base;
+        this.basis = Objects.requireNonNullElse(change.basis(), base);
         this.latest = latest;
+        this.slots = slots;
     }
 
     Optional<String> find(TableSchema newest) {
-        Optional<String> general = optionsChanged(newest).or(this::rolledBack);
+        Optional<String> general = optionsChanged(newest)
+                .or(() -> rolledBack(base))
+                .or(() -> basis.id() == base.id() ? Optional.empty() : rolledBack(basis));
         return switch (change.kind()) {
             case COMPACT -> general.or(this::inputGone).or(this::levelTaken).or(this::indexChanged);
             case APPEND -> schema.keyed() ? general.or(this::keyedAppend) : general;
@@ -79,24 +85,27 @@ final class ConflictCheck {
                 .map("its option %s was changed"::formatted);
     }
 
-    private Optional<String> rolledBack() {
-        if (base.id() == 0 || latest.snapshot().equals(base.snapshot())) {
+    private Optional<String> rolledBack(Version earlier) {
+        if (earlier.id() == 0 || latest.snapshot().equals(earlier.snapshot())) {
             return Optional.empty();
         }
-        // Another file under the base's id is only a stray, unless the id's parent is still there.
-        boolean replaced = latest.id() <= base.id()
+        // Another file under the same id is only a stray, unless the id's parent is still there.
+        boolean replaced = latest.id() <= earlier.id()
                 || (dir.snapshots()
-                                .get(base.id())
-                                .filter(stored -> !base.snapshot().equals(Optional.of(stored)))
+                                .get(earlier.id())
+                                .filter(stored -> !earlier.snapshot().equals(Optional.of(stored)))
                                 .isPresent()
-                        && dir.snapshots().get(base.id() - 1).isPresent());
+                        && dir.snapshots().get(earlier.id() - 1).isPresent());
         return replaced ? Optional.of("it was rolled back or dropped") : Optional.empty();
     }
 
-    /** Goes by history, since a later compaction hides which files were new. */
+    /** Unless the slots' versions settle it, goes by history, since a later compaction hides which files were new. */
     private Optional<String> rowsChanged() {
-        Set<BucketId> touched = touched().collect(toSet());
-        for (long id = base.id() + 1; id <= latest.id(); id++) {
+        if (slots.isQuietSince(basis.id(), change.touched())) {
+            return Optional.empty();
+        }
+        Set<BucketId> touched = change.touched().collect(toSet());
+        for (long id = basis.id() + 1; id <= latest.id(); id++) {
             SnapshotFile snapshot = dir.snapshots().get(id).orElse(null);
             if (snapshot == null) {
                 return Optional.of(HISTORY_EXPIRED);
@@ -166,16 +175,18 @@ final class ConflictCheck {
 
     /** Another writer may have given one of our new keys to another bucket. */
     private Optional<String> indexChanged() {
-        if (base.hashIndexes().equals(latest.hashIndexes())) {
+        if (basis.hashIndexes().equals(latest.hashIndexes())) {
             return Optional.empty();
         }
-        Stream<BucketId> relied =
-                change.kind() == Snapshot.Kind.APPEND ? touched() : change.edit().hashIndexes().keySet().stream();
-        Set<BinaryRow> partitions = relied.map(BucketId::partition).collect(toSet());
-        return Stream.concat(base.hashIndexes().keySet().stream(), latest.hashIndexes().keySet().stream())
-                .filter(bucket -> partitions.contains(bucket.partition()))
+        Stream<BucketId> relied = change.kind() == Snapshot.Kind.APPEND
+                ? change.touched()
+                : change.edit().hashIndexes().keySet().stream();
+        Function<BucketId, BucketId> toSlot = bucket -> new BucketId(bucket.partition(), slots.of(bucket));
+        Set<BucketId> reliedSlots = relied.map(toSlot).collect(toSet());
+        return Stream.concat(basis.hashIndexes().keySet().stream(), latest.hashIndexes().keySet().stream())
+                .filter(bucket -> reliedSlots.contains(toSlot.apply(bucket)))
                 .filter(bucket -> !Objects.equals(
-                        base.hashIndexes().get(bucket), latest.hashIndexes().get(bucket)))
+                        basis.hashIndexes().get(bucket), latest.hashIndexes().get(bucket)))
                 .findFirst()
                 .map(bucket -> "another writer assigned keys to bucket %s".formatted(bucket.bucket()));
     }
@@ -191,13 +202,6 @@ final class ConflictCheck {
                                 .formatted(dir.name(), wanted, found));
             }
         }
-    }
-
-    private Stream<BucketId> touched() {
-        Edit edit = change.edit();
-        return Stream.concat(
-                Stream.concat(edit.added().stream(), edit.changelog().stream()).map(Edit.Entry::bucket),
-                edit.hashIndexes().keySet().stream());
     }
 
     private static Set<Identity> identities(Version version, BucketId bucket) {

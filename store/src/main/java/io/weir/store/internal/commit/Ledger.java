@@ -6,6 +6,7 @@ import io.weir.store.api.WeirException;
 import io.weir.store.internal.meta.Json;
 import io.weir.store.internal.meta.SnapshotFile;
 import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +19,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Weir's own state in a table: each source's offsets, and each recent writer's last commit. It lives in the
+ * Weir's own state in a table: each source's offsets, the slots with their inbox, and each recent writer's last commit. It lives in the
  * {@code weir.*} properties of the newest snapshot that Weir made, as {@code docs/format.md} describes. Immutable.
  */
 final class Ledger {
@@ -27,6 +28,7 @@ final class Ledger {
     private static final String VERSION = "1";
     private static final String WRITERS = "weir.writers";
     private static final String OFFSETS = "weir.offsets.";
+    private static final String SLOTS = "weir.slots";
     private static final int MAX_WRITERS = 64;
 
     private final String table;
@@ -62,6 +64,11 @@ final class Ledger {
         }
         Json writers = new Json().put("since", oldestSeen).put("last", new Json());
         return new Ledger(dir.name(), 0, Map.of(FORMAT, VERSION, WRITERS, writers.toString()));
+    }
+
+    /** The ledger that this very snapshot holds. */
+    static Optional<Ledger> in(TableDir dir, SnapshotFile snapshot) {
+        return isIn(snapshot) ? Optional.of(of(dir.name(), snapshot)) : Optional.empty();
     }
 
     /** The newest snapshot from {@code head} down that has a ledger, or else the oldest there is. */
@@ -138,6 +145,37 @@ final class Ledger {
 
     Ledger withoutOffsets(String source) {
         return with(OFFSETS + source, read(OFFSETS + source, state -> state.put("partitions", null)));
+    }
+
+    Slots storedSlots() {
+        return read(SLOTS, Slots::fromJson);
+    }
+
+    /** The slots as of {@code head}, from which this ledger was found. */
+    Slots slots(TableDir dir, TableSchema schema, Optional<SnapshotFile> head) {
+        long foreign = head.map(SnapshotFile::id).filter(id -> id != snapshotId).orElse(0L);
+        Optional<String> indexes = head.map(SnapshotFile::indexManifest);
+        boolean areOurs = foreign == 0
+                || dir.snapshots()
+                        .get(snapshotId)
+                        .map(SnapshotFile::indexManifest)
+                        .equals(indexes);
+        Slots.Hashes hashes = areOurs ? Slots.Hashes.OURS : Slots.Hashes.FOREIGN;
+        return storedSlots().asOf(schema, foreign, indexes.isEmpty() ? Slots.Hashes.NONE : hashes);
+    }
+
+    Ledger withSlots(Slots slots) {
+        return with(SLOTS, slots.toJson());
+    }
+
+    /** How many writers have committed after the snapshot with this id. */
+    int writersAfter(long id) {
+        return read(WRITERS, writers -> {
+            Json last = writers.get("last", Json.class);
+            return (int) last.names().stream()
+                    .filter(writer -> last.number(writer) > id)
+                    .count();
+        });
     }
 
     /** Notes who makes a snapshot, and forgets the writer that has been silent longest if there are too many. */

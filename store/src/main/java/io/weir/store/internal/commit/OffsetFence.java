@@ -83,6 +83,11 @@ final class OffsetFence {
         return reached.isEmpty() ? ledger : ledger.withOffsets(expected(), reached);
     }
 
+    @Nullable
+    Progress known() {
+        return expected;
+    }
+
     /** After a commit has landed. */
     void advance(Map<String, Offset> reached) {
         if (expected != null) {

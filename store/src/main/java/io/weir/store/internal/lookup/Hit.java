@@ -2,6 +2,7 @@ package io.weir.store.internal.lookup;
 
 import io.weir.store.data.Batch;
 import io.weir.store.data.RowKind;
+import io.weir.store.internal.key.RowCodec;
 import io.weir.store.internal.read.SchemaMapping;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

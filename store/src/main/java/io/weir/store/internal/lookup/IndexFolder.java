@@ -80,11 +80,6 @@ public final class IndexFolder {
         }
     }
 
-    /** Opens a file's index, which it builds if need be. Its rows are in the file's own schema. */
-    KeyIndex open(BucketId bucket, DataFile file, Content content) {
-        return openExisting(file, content).orElseGet(() -> rebuild(bucket, file, content));
-    }
-
     /** Deletes what was last opened before {@code limit}, but for the indexes of the given files. */
     void sweep(Instant limit, Stream<DataFile> spared) {
         Set<Path> kept = spared.flatMap(file -> Stream.of(Content.values()).map(content -> path(file, content)))
@@ -106,7 +101,8 @@ public final class IndexFolder {
         return folder.resolve(file.name().replaceAll("[^\\w.-]", "_") + content.suffix);
     }
 
-    private Optional<KeyIndex> openExisting(DataFile file, Content content) {
+    /** A file's index, if there is a sound one. Its rows are in the file's own schema. */
+    Optional<KeyIndex> open(DataFile file, Content content) {
         Path path = path(file, content);
         try (FileChannel channel = FileChannel.open(path)) {
             long length = channel.size() - TRAILER_BYTES;
@@ -124,7 +120,8 @@ public final class IndexFolder {
         }
     }
 
-    private KeyIndex rebuild(BucketId bucket, DataFile file, Content content) {
+    /** Builds an index from its data file, and opens it. */
+    KeyIndex rebuild(BucketId bucket, DataFile file, Content content) {
         TableSchema schema = dir.schemas().get(file.schemaId());
         List<Field> fields = content == Content.ROWS ? schema.schema().fields() : schema.keyFields();
         Records records = new Records(fields);

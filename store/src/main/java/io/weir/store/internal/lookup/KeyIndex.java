@@ -2,6 +2,7 @@ package io.weir.store.internal.lookup;
 
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Field;
+import io.weir.store.internal.key.RowCodec;
 import io.weir.store.internal.key.SortKeys;
 import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;

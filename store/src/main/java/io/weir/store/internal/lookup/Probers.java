@@ -19,6 +19,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public final class Probers implements AutoCloseable {
     private final Map<BucketId, Prober> probers = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Long, Hit.OtherSchema> otherSchemas = new HashMap<>();
     private @Nullable Instant lastSweep;
+    private long hits;
+    private long misses;
 
     public Probers(TableDir dir, TableSchema schema, IndexFolder.Content content) {
         this.dir = dir;
@@ -78,6 +81,16 @@ public final class Probers implements AutoCloseable {
         }
     }
 
+    /** How many indexes were found in the cache folder. */
+    public long hits() {
+        return hits;
+    }
+
+    /** How many had to be built. */
+    public long misses() {
+        return misses;
+    }
+
     @Override
     public void close() {
         probers.values().forEach(Prober::close);
@@ -94,7 +107,13 @@ public final class Probers implements AutoCloseable {
     }
 
     KeyIndex open(BucketId bucket, DataFile file) {
-        return folder.open(bucket, file, content);
+        Optional<KeyIndex> found = folder.open(file, content);
+        if (found.isPresent()) {
+            hits++;
+            return found.get();
+        }
+        misses++;
+        return folder.rebuild(bucket, file, content);
     }
 
     Hit.@Nullable OtherSchema otherSchema(DataFile file) {

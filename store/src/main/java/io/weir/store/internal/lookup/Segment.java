@@ -3,6 +3,7 @@ package io.weir.store.internal.lookup;
 import io.weir.store.data.Batch;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.RowKind;
+import io.weir.store.internal.key.RowCodec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -117,7 +118,8 @@ final class Segment {
     }
 
     void appendRow(int entry, RowCodec codec, Batch into) {
-        codec.decode(bytes, entry + ENTRY_HEADER_BYTES + keyLength(entry), rowLength(entry), into);
+        codec.load(bytes, entry + ENTRY_HEADER_BYTES + keyLength(entry), rowLength(entry));
+        codec.takeRow(into);
         into.endRow(kind(entry));
     }
 

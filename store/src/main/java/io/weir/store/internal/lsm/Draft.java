@@ -5,12 +5,14 @@ import io.weir.store.internal.file.DataFile;
 import io.weir.store.internal.lookup.IndexFolder;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.Staged;
 import io.weir.store.internal.meta.TableDir;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,17 +56,20 @@ public final class Draft implements AutoCloseable {
 
     @Override
     public void close() {
-        discard(dir, keep());
+        discard(dir, keep(), null);
     }
 
     /** Deletes the files that were written for an edit which is certain never to be committed. */
-    public static void discard(TableDir dir, Edit edit) {
+    public static void discard(TableDir dir, Edit edit, @Nullable Staged staged) {
         List<Edit.Entry> written = without(edit.added(), edit.removed());
         List<String> paths = new ArrayList<>();
         Stream.concat(written.stream(), edit.changelog().stream())
                 .forEach(entry ->
                         paths.add(dir.dataPath(entry.bucket(), entry.file().name())));
         edit.hashIndexes().values().forEach(index -> paths.add(dir.indexPath(index.name())));
+        if (staged != null) {
+            paths.add(dir.files().path(Staged.path(staged.file())));
+        }
         if (paths.isEmpty()) {
             return;
         }

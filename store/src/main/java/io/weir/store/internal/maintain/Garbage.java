@@ -1,5 +1,6 @@
 package io.weir.store.internal.maintain;
 
+import io.weir.store.internal.commit.Slots;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.ManifestEntry;
 import io.weir.store.internal.meta.ManifestFile;
@@ -58,6 +59,8 @@ final class Garbage {
         ownLists.forEach(list -> garbage.add(manifests.path(list.name())));
         expiring.forEach(snapshot -> statisticsPath(snapshot).ifPresent(garbage::add));
 
+        garbage.addAll(appliedInboxFiles());
+
         boolean complete = spare(firstKept, !indexManifests.isEmpty(), garbage);
         for (SnapshotFile tag : tags()) {
             complete &= spare(tag, true, garbage);
@@ -82,6 +85,23 @@ final class Garbage {
             }
         }
         return replaced;
+    }
+
+    /** Another program's snapshot lists no inbox, so Weir's next one says what is still needed. */
+    private Set<String> appliedInboxFiles() {
+        Set<String> listed = new LinkedHashSet<>();
+        expiring.forEach(
+                snapshot -> listed.addAll(Slots.inboxPaths(dir, snapshot).orElse(List.of())));
+        Optional<SnapshotFile> kept = Optional.of(firstKept);
+        while (!listed.isEmpty() && kept.isPresent()) {
+            Optional<List<String>> needed = Slots.inboxPaths(dir, kept.get());
+            if (needed.isPresent()) {
+                needed.get().forEach(listed::remove);
+                return listed;
+            }
+            kept = dir.snapshots().get(kept.get().id() + 1);
+        }
+        return Set.of();
     }
 
     /** The tags that can share a file with an expiring snapshot but not with the first that stays. */
@@ -112,6 +132,7 @@ final class Garbage {
             needed.add(indexPaths(indexManifest));
         }
         statisticsPath(kept).ifPresent(garbage::remove);
+        Slots.inboxPaths(dir, kept).orElse(List.of()).forEach(garbage::remove);
         needed.forEach(paths -> paths.orElse(List.of()).forEach(garbage::remove));
         return needed.stream().allMatch(Optional::isPresent);
     }

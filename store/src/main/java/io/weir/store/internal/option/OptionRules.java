@@ -105,6 +105,10 @@ public final class OptionRules {
 
     private static void checkValues(Options options) {
         options.asMap().forEach((key, text) -> TableOptions.named(key).ifPresent(option -> option.parse(key, text)));
+        int mostBuckets = options.get(TableOptions.DYNAMIC_MAX_BUCKETS);
+        if (mostBuckets > 0 && mostBuckets < options.get(TableOptions.DYNAMIC_INITIAL_BUCKETS)) {
+            throw invalid("Cannot use dynamic-bucket.initial-buckets above dynamic-bucket.max-buckets. Lower it.");
+        }
         if (options.get(MERGE_ENGINE) == MergeEngine.FIRST_ROW
                 && options.get(CHANGELOG_PRODUCER) == ChangelogProducer.INPUT) {
             throw invalid("Cannot use merge-engine=first-row with changelog-producer=input. Use lookup or none.");

@@ -28,6 +28,10 @@ public final class TableOptions {
             add(Option.of("dynamic-bucket.max-buckets", text -> Values.countOrMinusOne(text, Short.MAX_VALUE))
                     .orElse("-1", "The most dynamic buckets in a partition; -1 for no limit."));
 
+    public static final Option<Integer> DYNAMIC_INITIAL_BUCKETS =
+            add(Option.of("dynamic-bucket.initial-buckets", Values.integer(1, Short.MAX_VALUE))
+                    .orElse("1", "How many tasks can apply rows at once. Each fills dynamic buckets of its own."));
+
     public static final Option<MergeEngine> MERGE_ENGINE =
             add(Option.of("merge-engine", Values.constant(MergeEngine.class, "partial-update", "aggregation"))
                     .orElse("deduplicate", "`deduplicate` keeps a key's last row, `first-row` its first."));

@@ -1,107 +1,77 @@
 package io.weir.store.internal.route;
 
-import io.weir.store.internal.file.IndexFile;
 import io.weir.store.internal.key.BinaryRow;
 import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
 import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.option.Options;
-import io.weir.store.internal.option.TableOptions;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps each known hash in its bucket, and fills one bucket after another with new ones. */
+/** Assigns dynamic buckets slot by slot. It reads a slot's hash indexes only when it needs them. */
 final class DynamicAssigner implements Assigner {
-    private static final int MOST_BUCKETS = Short.MAX_VALUE;
-
     private final TableDir dir;
+    private final Options options;
     private final BinaryRow partition;
-    private final long targetRows;
-    private final int mostBuckets;
-    private final Map<BucketId, IndexFile> indexes;
-    private final Map<Integer, HashIndexWriter> changed = new TreeMap<>();
-    private final HashToBucket buckets;
-    private int filling = -1;
-    private long room;
+    private Division division = Division.whole();
+    private @Nullable SlotBuckets[] loaded = new SlotBuckets[1];
 
-    DynamicAssigner(TableDir dir, Options options, BinaryRow partition, Version version) {
+    DynamicAssigner(TableDir dir, Options options, BinaryRow partition) {
         this.dir = dir;
+        this.options = options;
         this.partition = partition;
-        this.targetRows = options.get(TableOptions.DYNAMIC_TARGET_ROWS);
-        int limit = options.get(TableOptions.DYNAMIC_MAX_BUCKETS);
-        this.mostBuckets = limit > 0 ? Math.min(limit, MOST_BUCKETS) : MOST_BUCKETS;
-        this.indexes = indexesIn(version);
-        this.buckets = new HashToBucket(
-                indexes.values().stream().mapToLong(IndexFile::hashes).sum(),
-                dir.env().cacheDir());
-        indexes.forEach((bucket, file) -> HashIndexWriter.read(dir, file, block -> {
-            while (block.remaining() >= Integer.BYTES) {
-                buckets.put(block.getInt(), bucket.bucket());
-            }
-        }));
     }
 
     @Override
-    public int locate(int hash) {
-        return buckets.get(hash);
+    public int locate(int hash, Version version) {
+        int slot = Division.slotOfHash(hash, loaded.length);
+        int bucket = buckets(slot, version).locate(hash);
+        // A key that is new to another writer's slot may be waiting to be staged or applied.
+        return bucket == NONE && !division.owned().get(slot) ? slot : bucket;
     }
 
     @Override
-    public int assign(int hash) {
-        int bucket = buckets.get(hash);
-        if (bucket == NONE) {
-            bucket = bucketForNew(hash);
-            buckets.put(hash, bucket);
-            indexWriter(bucket).add(hash);
+    public int assign(int hash, Version version) {
+        int slot = Division.slotOfHash(hash, loaded.length);
+        return division.owned().get(slot) ? buckets(slot, version).assign(hash) : slot;
+    }
+
+    @Override
+    public Assigner catchUp(Version version, Division current) {
+        if (current.slots() != loaded.length) {
+            close();
+            loaded = new SlotBuckets[current.slots()];
         }
-        return bucket;
+        for (int slot = 0; slot < loaded.length; slot++) {
+            SlotBuckets buckets = loaded[slot];
+            if (buckets != null && !buckets.isCurrent(version)) {
+                loaded[slot] = null;
+                buckets.close();
+            }
+        }
+        division = current;
+        return this;
     }
 
     @Override
-    public boolean isCurrent(Version version) {
-        return indexes.equals(indexesIn(version));
-    }
-
-    @Override
-    public Map<BucketId, IndexFile> flush() {
-        Map<BucketId, IndexFile> written = new LinkedHashMap<>();
-        changed.forEach((bucket, writer) -> written.put(new BucketId(partition, bucket), writer.finish()));
-        changed.clear();
-        indexes.putAll(written);
-        return written;
+    public void flush(Consumer<Edit> written) {
+        Stream.of(loaded).filter(Objects::nonNull).forEach(buckets -> buckets.flush(written));
     }
 
     @Override
     public void close() {
-        changed.values().forEach(HashIndexWriter::close);
-        buckets.close();
+        Stream.of(loaded).filter(Objects::nonNull).forEach(SlotBuckets::close);
     }
 
-    private int bucketForNew(int hash) {
-        while (room <= 0 && filling + 1 < mostBuckets) {
-            IndexFile index = indexes.get(new BucketId(partition, ++filling));
-            room = targetRows - (index == null ? 0 : index.hashes());
+    private SlotBuckets buckets(int slot, Version version) {
+        SlotBuckets buckets = loaded[slot];
+        if (buckets == null) {
+            buckets = new SlotBuckets(dir, options, new BucketId(partition, slot), loaded.length, version);
+            loaded[slot] = buckets;
         }
-        return room-- > 0 ? filling : Math.floorMod(hash, mostBuckets);
-    }
-
-    private HashIndexWriter indexWriter(int bucket) {
-        HashIndexWriter writer = changed.get(bucket);
-        if (writer == null) {
-            writer = new HashIndexWriter(dir, indexes.get(new BucketId(partition, bucket)));
-            changed.put(bucket, writer);
-        }
-        return writer;
-    }
-
-    private Map<BucketId, IndexFile> indexesIn(Version version) {
-        Map<BucketId, IndexFile> own = new LinkedHashMap<>();
-        version.hashIndexes().forEach((bucket, file) -> {
-            if (bucket.partition().equals(partition)) {
-                own.put(bucket, file);
-            }
-        });
-        return own;
+        return buckets;
     }
 }

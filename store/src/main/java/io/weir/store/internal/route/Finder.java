@@ -50,10 +50,15 @@ public final class Finder {
         this.router = router;
     }
 
-    /** Does what {@link io.weir.store.api.Lookup#find} says. */
-    public void find(Batch keys, Batch into, BitSet found, Version version, Function<BucketId, Search> searches) {
+    /** Refuses batches of other columns. */
+    public void check(Batch keys, Batch into) {
         Layouts.require(primaryKey, keys);
         Layouts.require(fields, into);
+    }
+
+    /** Does what {@link io.weir.store.api.Lookup#find} says. */
+    public void find(Batch keys, Batch into, BitSet found, Version version, Function<BucketId, Search> searches) {
+        check(keys, into);
         into.clear();
         found.clear();
         BytesColumn sortKeys = SortKeys.newColumn();

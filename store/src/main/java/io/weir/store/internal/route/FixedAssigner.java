@@ -3,21 +3,21 @@ package io.weir.store.internal.route;
 import io.weir.store.internal.key.BinaryRow;
 import io.weir.store.internal.meta.Version;
 
-/** Spreads keys over a fixed number of buckets. */
-record FixedAssigner(BinaryRow partition, int buckets) implements Assigner {
+/** Spreads keys over a fixed number of buckets: as many as the partition's files were written with, if it has any. */
+record FixedAssigner(BinaryRow partition, int declared, int buckets) implements Assigner {
     @Override
-    public int locate(int hash) {
-        return Math.abs(hash % buckets);
+    public int locate(int hash, Version version) {
+        return Division.slotOfHash(hash, buckets);
     }
 
     @Override
-    public int assign(int hash) {
-        return locate(hash);
+    public int assign(int hash, Version version) {
+        return locate(hash, version);
     }
 
     @Override
-    public boolean isCurrent(Version version) {
+    public Assigner catchUp(Version version, Division division) {
         int stored = version.totalBuckets(partition);
-        return stored <= 0 || stored == buckets;
+        return new FixedAssigner(partition, declared, stored > 0 ? stored : declared);
     }
 }

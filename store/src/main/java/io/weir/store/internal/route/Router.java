@@ -35,10 +35,11 @@ public final class Router implements AutoCloseable {
     private final Projection keyColumns;
     private final Map<BinaryRow, Partition> partitions = new LinkedHashMap<>(16, 0.75f, true);
     private final Routes routes = new Routes();
+    private Division division = Division.whole();
 
     private static final class Partition {
         final BinaryRow values;
-        final Assigner assigner;
+        Assigner assigner;
         Routes.@Nullable Group[] groups = new Routes.Group[0];
         boolean isChecked;
 
@@ -85,13 +86,12 @@ public final class Router implements AutoCloseable {
 
     /** Writes the hash indexes that gained keys, and hands each to {@code written}. */
     public void flush(Consumer<Edit> written) {
-        for (Partition partition : partitions.values()) {
-            written.accept(new Edit(List.of(), List.of(), List.of(), partition.assigner.flush()));
-        }
+        partitions.values().forEach(partition -> partition.assigner.flush(written));
     }
 
     /** Checks each partition against the version again, before its next use. Nothing may be unflushed. */
-    public void recheck() {
+    public void recheck(Division current) {
+        division = current;
         partitions.values().forEach(partition -> partition.isChecked = false);
     }
 
@@ -121,7 +121,7 @@ public final class Router implements AutoCloseable {
                 partition = partition(partitionCodec.encode(partitionValues, row), version, assigns);
             }
             int hash = key.length == 0 ? 0 : keyCodec.hash(key, row);
-            int bucket = assigns ? partition.assigner.assign(hash) : partition.assigner.locate(hash);
+            int bucket = assigns ? partition.assigner.assign(hash, version) : partition.assigner.locate(hash, version);
             if (bucket != Assigner.NONE) {
                 routes.add(partition.group(bucket), row);
             }
@@ -131,15 +131,14 @@ public final class Router implements AutoCloseable {
 
     private Partition partition(BinaryRow values, Version version, boolean assigns) {
         Partition partition = partitions.get(values);
-        if (partition == null || !(partition.isChecked || partition.assigner.isCurrent(version))) {
-            if (partition != null) {
-                partitions.remove(values);
-                partition.assigner.close();
-            }
-            partition = new Partition(values, assigner(values, version));
+        if (partition == null) {
+            partition = new Partition(values, assigner(values));
             partitions.put(values, partition);
         }
-        partition.isChecked = true;
+        if (!partition.isChecked) {
+            partition.assigner = partition.assigner.catchUp(version, division);
+            partition.isChecked = true;
+        }
         if (assigns
                 && declaredBuckets > 0
                 && partition.assigner instanceof FixedAssigner fixed
@@ -152,13 +151,10 @@ public final class Router implements AutoCloseable {
         return partition;
     }
 
-    private Assigner assigner(BinaryRow partition, Version version) {
-        if (declaredBuckets > 0) {
-            int stored = version.totalBuckets(partition);
-            return new FixedAssigner(partition, stored > 0 ? stored : declaredBuckets);
-        }
-        return schema.keyed()
-                ? new DynamicAssigner(dir, schema.options(), partition, version)
-                : new FixedAssigner(partition, 1);
+    private Assigner assigner(BinaryRow partition) {
+        int buckets = Math.max(1, declaredBuckets);
+        return schema.keyed() && declaredBuckets < 0
+                ? new DynamicAssigner(dir, schema.options(), partition)
+                : new FixedAssigner(partition, buckets, buckets);
     }
 }

@@ -8,6 +8,7 @@ import io.weir.store.api.Maintenance;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.Progress;
+import io.weir.store.api.Sharing;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.Split;
 import io.weir.store.api.Table;
@@ -18,6 +19,7 @@ import io.weir.store.data.Cursor;
 import io.weir.store.data.Field;
 import io.weir.store.data.Schema;
 import io.weir.store.internal.commit.Committer;
+import io.weir.store.internal.commit.Slots;
 import io.weir.store.internal.file.DataFile;
 import io.weir.store.internal.maintain.Expiry;
 import io.weir.store.internal.meta.Partitions;
@@ -82,6 +84,11 @@ final class StoredTable implements Table, Maintenance {
     @Override
     public Optional<Snapshot> snapshot(At at) {
         return dir.snapshots().find(at).map(Snapshot.class::cast);
+    }
+
+    @Override
+    public int slots() {
+        return Slots.declaredCount(schema);
     }
 
     @Override
@@ -159,8 +166,8 @@ final class StoredTable implements Table, Maintenance {
         return Committer.resetProgress(dir, source, offsets);
     }
 
-    TableWriter writer(Writers writers, @Nullable Progress from) {
-        return writers.open(dir, schema, from);
+    TableWriter writer(Writers writers, @Nullable Progress from, @Nullable Sharing sharing) {
+        return writers.open(dir, schema, from, sharing);
     }
 
     private List<Field> select(List<String> columns) {

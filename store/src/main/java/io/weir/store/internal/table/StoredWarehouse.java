@@ -2,6 +2,7 @@ package io.weir.store.internal.table;
 
 import io.weir.store.api.Env;
 import io.weir.store.api.Progress;
+import io.weir.store.api.Sharing;
 import io.weir.store.api.Storage;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
@@ -118,12 +119,17 @@ public final class StoredWarehouse implements Warehouse {
     private record Session(Writers writers) implements WriteSession {
         @Override
         public TableWriter writer(Table table) {
-            return open(table, null);
+            return open(table, null, null);
         }
 
         @Override
         public TableWriter writer(Table table, Progress from) {
-            return open(table, from);
+            return open(table, from, null);
+        }
+
+        @Override
+        public TableWriter writer(Table table, Progress from, Sharing sharing) {
+            return open(table, from, sharing);
         }
 
         @Override
@@ -136,13 +142,13 @@ public final class StoredWarehouse implements Warehouse {
             writers.close();
         }
 
-        private TableWriter open(Table table, @Nullable Progress from) {
+        private TableWriter open(Table table, @Nullable Progress from, @Nullable Sharing sharing) {
             if (!(table instanceof StoredTable stored)) {
                 throw new WeirException(
                         WeirException.Kind.INVALID,
                         "Cannot write to a table of another kind. Get it from a warehouse.");
             }
-            return stored.writer(writers, from);
+            return stored.writer(writers, from, sharing);
         }
     }
 }

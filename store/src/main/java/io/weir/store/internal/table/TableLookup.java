@@ -8,6 +8,7 @@ import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.read.BucketReader;
+import io.weir.store.internal.route.Division;
 import io.weir.store.internal.route.Finder;
 import io.weir.store.internal.route.Router;
 import java.util.BitSet;
@@ -45,7 +46,7 @@ final class TableLookup implements Lookup {
     @Override
     public void refresh() {
         version = dir.refresh(version);
-        router.recheck();
+        router.recheck(Division.whole());
         probers.trim(version);
     }
 

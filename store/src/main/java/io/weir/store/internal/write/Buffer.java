@@ -37,8 +37,8 @@ final class Buffer {
         this.fields = fields;
     }
 
-    /** Copies the group's rows. With {@code seen}, copies only those of new keys. */
-    void add(Slice slice, Routes.Group group, @Nullable Seen seen) {
+    /** Copies the group's rows. With {@code seen}, copies only those of new keys. Returns how many it took. */
+    int add(Slice slice, Routes.Group group, @Nullable Seen seen) {
         order = null;
         KeySet known = seen == null ? keySet : keySet();
         Selection accepted = new Selection(slice.rows());
@@ -56,6 +56,7 @@ final class Buffer {
             }
         }
         accepted.copyRows(chunk.rows());
+        return accepted.size();
     }
 
     /** Appends the key's last record, with its kind, if it has one. */

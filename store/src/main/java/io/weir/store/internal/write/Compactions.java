@@ -39,6 +39,7 @@ final class Compactions implements AutoCloseable {
     private final Committer committer;
     private final Executor executor;
     private final Policy policy;
+    private final Candidates candidates;
     private final Set<BucketId> due = new LinkedHashSet<>();
     private final Map<BucketId, Running> running = new LinkedHashMap<>();
     private volatile boolean cancelled;
@@ -54,11 +55,17 @@ final class Compactions implements AutoCloseable {
         this.committer = committer;
         this.executor = executor;
         this.policy = Policy.of(schema);
+        this.candidates = new Candidates(schema, dir.env().clock());
     }
 
     /** Notes that these buckets have changed. */
     void consider(Collection<BucketId> buckets) {
         due.addAll(buckets);
+    }
+
+    /** Notes the files that this writer has committed. */
+    void own(Edit edit) {
+        candidates.note(edit);
     }
 
     /** Starts what the changed buckets need. */
@@ -69,7 +76,8 @@ final class Compactions implements AutoCloseable {
         for (BucketId bucket : List.copyOf(due)) {
             if (!running.containsKey(bucket)) {
                 due.remove(bucket);
-                policy.pick(committer.head().files(bucket)).ifPresent(compaction -> start(bucket, compaction));
+                policy.pick(candidates.among(committer.head().files(bucket)))
+                        .ifPresent(compaction -> start(bucket, compaction));
             }
         }
     }
@@ -119,10 +127,11 @@ final class Compactions implements AutoCloseable {
         inDoubt = null;
         if (outcome instanceof Outcome.Rejected rejected) {
             LOG.info("Dropping a compaction of {}: {}", dir.name(), rejected.why());
-            Draft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit);
+            Draft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit, null);
             committer.refresh();
         } else {
             Draft.retire(dir, edit);
+            candidates.note(edit);
         }
         return outcome;
     }
@@ -141,7 +150,7 @@ final class Compactions implements AutoCloseable {
         cancelled = true;
         for (Running stopped : running.values()) {
             try {
-                Draft.discard(dir, stopped.job.await());
+                Draft.discard(dir, stopped.job.await(), null);
             } catch (RuntimeException e) {
                 LOG.debug("A compaction of {} ended early.", dir.name(), e);
             }

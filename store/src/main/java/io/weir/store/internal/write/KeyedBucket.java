@@ -3,10 +3,7 @@ package io.weir.store.internal.write;
 import io.weir.store.data.RowKind;
 import io.weir.store.internal.key.SortKeys;
 import io.weir.store.internal.lookup.Hit;
-import io.weir.store.internal.lookup.Prober;
-import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
 import io.weir.store.internal.lsm.Flusher;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.meta.Version;
@@ -20,20 +17,30 @@ import io.weir.store.internal.route.Routes;
 /** Buffers a keyed bucket's rows, and spills them when told. However many there are, they become one run. */
 final class KeyedBucket implements BucketWriter {
     private final BucketFiles files;
-    private final Probers probers;
-    private final Draft draft;
+    private final Destination destination;
+    private final Counters counters;
     private final boolean isFirstRow;
+    private final Keep keep;
     private final Spills spills;
     private final Hit hit = new Hit();
     private Buffer buffer;
 
-    KeyedBucket(BucketFiles files, Probers probers, Draft draft) {
+    /** Where the run goes: into the bucket, or into the inbox. */
+    interface Destination {
+        /** The keys that are known to be there already. */
+        Buffer.Seen keys(Version head);
+
+        /** {@code keep} says whether replaced records are still of use. */
+        void accept(Flusher.Source records, Keep keep, Version head);
+    }
+
+    KeyedBucket(BucketFiles files, Destination destination, Counters counters) {
         this.files = files;
-        this.probers = probers;
-        this.draft = draft;
+        this.destination = destination;
+        this.counters = counters;
         Options options = files.schema().options();
         isFirstRow = options.get(TableOptions.MERGE_ENGINE) == MergeEngine.FIRST_ROW;
-        Keep keep = options.get(TableOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT ? Keep.ALL : Keep.NEWEST;
+        keep = options.get(TableOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT ? Keep.ALL : Keep.NEWEST;
         spills = new Spills(
                 files.schema().schema().fields(), keep, files.dir().env().cacheDir());
         buffer = new Buffer(files.schema().schema().fields());
@@ -41,15 +48,15 @@ final class KeyedBucket implements BucketWriter {
 
     @Override
     public void write(Slice slice, Routes.Group group, Version head) {
-        buffer.add(slice, group, isFirstRow ? seenIn(head) : null);
+        counters.duplicates += group.size() - buffer.add(slice, group, isFirstRow ? seenIn(head) : null);
         if (buffer.isAtCapacity()) {
             release();
         }
     }
 
-    /** Searches the uncommitted records, and then {@code committed}. */
-    Finder.Search before(Finder.Search committed) {
-        return (keys, row, into) -> {
+    /** Searches the uncommitted records, and then {@code older}. */
+    Finder.Search before(Finder.Search older) {
+        Finder.Search newestFirst = (keys, row, into) -> {
             long hash = SortKeys.hash(keys, row);
             if (buffer.find(keys, row, hash, into)) {
                 boolean isLive = !into.kind(into.size() - 1).retracts();
@@ -57,13 +64,17 @@ final class KeyedBucket implements BucketWriter {
                 return isLive;
             }
             if (!spills.find(keys, row, hash, hit)) {
-                return committed.find(keys, row, into);
+                return older.find(keys, row, into);
             }
             if (hit.isLive()) {
                 hit.appendTo(into, RowKind.INSERT);
             }
             return hit.isLive();
         };
+        // Rows on their way to the inbox have not been checked against older ones.
+        return isFirstRow
+                ? (keys, row, into) -> older.find(keys, row, into) || newestFirst.find(keys, row, into)
+                : newestFirst;
     }
 
     @Override
@@ -74,8 +85,7 @@ final class KeyedBucket implements BucketWriter {
     @Override
     public void flush(Version head) {
         if (addsRun()) {
-            new Flusher(files, head.files(files.bucket()), probers, draft)
-                    .flush((keep, sequence) -> spills.mergeWith(buffer, keep, sequence));
+            destination.accept((wanted, sequence) -> spills.mergeWith(buffer, wanted, sequence), keep, head);
         }
     }
 
@@ -98,7 +108,7 @@ final class KeyedBucket implements BucketWriter {
     }
 
     private Buffer.Seen seenIn(Version head) {
-        Prober stored = probers.of(files.bucket(), head.files(files.bucket()));
-        return (keys, row, hash) -> spills.find(keys, row, hash, hit) || stored.find(keys, row, hash, hit);
+        Buffer.Seen stored = destination.keys(head);
+        return (keys, row, hash) -> spills.find(keys, row, hash, hit) || stored.has(keys, row, hash);
     }
 }

@@ -3,10 +3,15 @@ package io.weir.store.internal.write;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.Progress;
+import io.weir.store.api.Sharing;
 import io.weir.store.api.TableWriter;
 import io.weir.store.api.WeirException;
+import io.weir.store.api.WriterStatus;
 import io.weir.store.data.Batch;
+import io.weir.store.internal.commit.Change;
 import io.weir.store.internal.commit.Committer;
+import io.weir.store.internal.commit.Shuffle;
+import io.weir.store.internal.inbox.Ownership;
 import io.weir.store.internal.lookup.IndexFolder;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
@@ -16,30 +21,28 @@ import io.weir.store.internal.meta.Edit;
 import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.read.SortedRun;
 import io.weir.store.internal.route.Finder;
-import io.weir.store.internal.route.Router;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The write path of one table: check, route and buffer rows; on commit make room, flush and publish. */
 final class Pipeline implements TableWriter {
     private final TableDir dir;
     private final TableSchema schema;
+    private final Resources resources;
     private final Committer committer;
     private final RowCheck rowCheck;
-    private final Router router;
     private final Probers probers;
     private final Probers rowProbers;
     private final Staging staging;
+    private final Exchange exchange;
     private final Upkeep upkeep;
-    private final boolean hasSource;
-    private final Consumer<Pipeline> onClose;
 
     /** The table as it was when the uncommitted rows began; null while there are none. */
     private @Nullable Version basis;
@@ -47,49 +50,51 @@ final class Pipeline implements TableWriter {
     private @Nullable Attempt inDoubt;
     private @Nullable String endedBy;
 
-    /** A commit that is ready to publish. A truncation has no edit. */
-    private record Attempt(@Nullable Edit edit, Map<String, Offset> reached, Set<BucketId> touched) {}
+    /** A commit that is ready to publish, and the buckets that it wrote to. */
+    private record Attempt(Change change, List<BucketId> touched) {}
 
     Pipeline(
-            TableDir dir,
-            TableSchema schema,
-            @Nullable Progress from,
-            MemoryPool pool,
-            Executor executor,
-            Consumer<Pipeline> onClose) {
-        schema.checkWritable();
+            TableDir dir, TableSchema schema, @Nullable Progress from, @Nullable Sharing sharing, Resources resources) {
         this.dir = dir;
         this.schema = schema;
-        this.onClose = onClose;
-        hasSource = from != null;
+        this.resources = resources;
         committer = new Committer(dir, schema, from);
         rowCheck = new RowCheck(dir.name(), schema);
-        router = new Router(dir, schema);
         IndexFolder.Content content = BucketFiles.indexContent(schema).orElse(IndexFolder.Content.ROWS);
         probers = new Probers(dir, schema, content);
         rowProbers = content == IndexFolder.Content.ROWS ? probers : new Probers(dir, schema, IndexFolder.Content.ROWS);
-        staging = new Staging(dir, schema, pool, router, probers);
-        upkeep = new Upkeep(dir, schema, committer, executor, probers);
+        Supplier<Staging> newStaging = () -> new Staging(dir, schema, resources.pool(), probers);
+        staging = newStaging.get();
+        Ownership ownership = from == null || sharing == null ? null : new Ownership(from.source(), sharing);
+        exchange = new Exchange(dir, schema, committer, staging, newStaging, ownership);
+        upkeep = new Upkeep(dir, schema, committer, resources.executor(), probers);
     }
 
     @Override
     public void write(Batch rows) {
         requireSettled();
         rowCheck.check(rows, 0, rows.size());
-        guarded(() -> staging.write(rows, begin()));
+        guarded(() -> {
+            begin();
+            exchange.write(rows);
+        });
     }
 
     @Override
     public void find(Batch keys, Batch into, BitSet found) {
         requireSettled();
-        Finder finder = new Finder(dir, schema, router);
-        Version head = begin();
-        finder.find(
-                keys,
-                into,
-                found,
-                head,
-                bucket -> staging.search(bucket, finder.in(rowProbers.of(bucket, head.files(bucket)))));
+        Finder finder = new Finder(dir, schema, staging.router());
+        finder.check(keys, into);
+        guarded(() -> {
+            begin();
+            Version head = committer.head();
+            finder.find(
+                    keys,
+                    into,
+                    found,
+                    head,
+                    bucket -> exchange.search(bucket, finder.in(rowProbers.of(bucket, head.files(bucket)))));
+        });
     }
 
     @Override
@@ -118,48 +123,76 @@ final class Pipeline implements TableWriter {
         trimIndexes();
     }
 
+    @Override
+    public WriterStatus status() {
+        Version head = committer.head();
+        int runs = head.buckets().stream()
+                .mapToInt(bucket -> SortedRun.count(head.files(bucket)))
+                .max()
+                .orElse(0);
+        List<Probers> all = Stream.of(probers, rowProbers).distinct().toList();
+        return new Status(
+                Status.Inbox.of(committer.slots(), committer.progress(), exchange.ownInboxDepth()),
+                exchange.isOutdated(),
+                committer.shortestInterval(),
+                schema.keyed() ? runs : 0,
+                staging.bytes(),
+                new Status.Counts(
+                        staging.duplicates(),
+                        all.stream().mapToLong(Probers::hits).sum(),
+                        all.stream().mapToLong(Probers::misses).sum()));
+    }
+
+    /** Applies what is staged, and compacts every bucket as far as it goes. */
     Optional<Outcome> compactFully() {
-        committer.refresh();
-        return upkeep.compactFully();
+        Optional<Outcome> drained =
+                committer.slots().inbox().isEmpty() ? Optional.empty() : Optional.of(commit(Map.of()));
+        return drained.filter(outcome -> !(outcome instanceof Outcome.Committed))
+                .or(upkeep::compactFully)
+                .or(() -> drained);
     }
 
     @Override
     public void close() {
         endedBy = "it is closed";
-        onClose.accept(this);
+        resources.onClose().accept(this);
         try (probers;
                 rowProbers;
-                upkeep) {
+                upkeep;
+                exchange) {
             staging.close();
         }
     }
 
     private Outcome conclude(Map<String, Offset> reached, boolean truncates) {
         requireOpen();
-        if (!hasSource && !reached.isEmpty()) {
-            throw invalid("it was opened without a Progress, so it commits no offsets. Open it with one");
-        }
+        committer.checkOffsets(reached);
         Attempt repeated = inDoubt;
-        if (repeated != null && (truncates != (repeated.edit == null) || !reached.equals(repeated.reached))) {
+        if (repeated != null
+                && (truncates != repeated.change.truncates() || !reached.equals(repeated.change.reached()))) {
             requireSettled();
         }
-        endedBy = "a commit has failed";
-        Outcome outcome = repeated != null ? publish(repeated) : truncates ? clear(reached) : flush(reached);
+        Outcome outcome =
+                guarded(() -> repeated != null ? publish(repeated) : truncates ? clear(reached) : flush(reached));
         endedBy = outcome instanceof Outcome.Rejected ? "a commit was rejected" : null;
         return outcome;
     }
 
     private Outcome flush(Map<String, Offset> reached) {
+        Version start = basis;
+        if (start == null) {
+            start = begin();
+        } else if (exchange.isShared() && !upkeep.isInDoubt()) {
+            committer.refresh();
+            exchange.catchUp();
+        }
         if (upkeep.makeRoom(staging.growing()).orElse(null) instanceof Outcome.Unknown unknown) {
             return unknown;
         }
-        Set<BucketId> touched = staging.touched();
-        Optional<String> conflict =
-                basis == null ? Optional.empty() : Interference.since(basis, committer.head(), dir, schema, touched);
-        if (conflict.isPresent()) {
-            return new Outcome.Rejected(conflict.get());
-        }
-        return publish(new Attempt(staging.flush(committer.head()), Map.copyOf(reached), touched));
+        List<BucketId> touched = staging.touched();
+        Edit edit = staging.flush(committer.head());
+        Shuffle shuffle = exchange.seal(committer.progress(), reached.keySet());
+        return publish(new Attempt(Change.append(start, edit, shuffle, reached), touched));
     }
 
     private Outcome clear(Map<String, Offset> reached) {
@@ -168,46 +201,74 @@ final class Pipeline implements TableWriter {
         }
         upkeep.close();
         staging.close();
-        return publish(new Attempt(null, Map.copyOf(reached), Set.of()));
+        return publish(new Attempt(Change.truncate(reached), List.of()));
     }
 
     private Outcome publish(Attempt attempt) {
         boolean mayHaveLanded = inDoubt != null;
-        Edit edit = attempt.edit;
-        Outcome outcome = edit == null ? committer.truncate(attempt.reached) : committer.append(edit, attempt.reached);
+        Outcome outcome = committer.commit(attempt.change);
         inDoubt = outcome instanceof Outcome.Unknown ? attempt : null;
         if (outcome instanceof Outcome.Committed) {
             basis = null;
-            router.trim();
-            router.recheck();
+            exchange.close();
             trimIndexes();
-            upkeep.afterCommit(attempt.touched);
-        } else if (outcome instanceof Outcome.Rejected && edit != null && !mayHaveLanded) {
-            Draft.discard(dir, edit);
+            upkeep.afterCommit(attempt.touched, attempt.change.edit());
+        } else if (outcome instanceof Outcome.Rejected && !mayHaveLanded) {
+            Draft.discard(dir, attempt.change.edit(), attempt.change.shuffle().staged());
         }
         return outcome;
     }
 
-    /** The version to read. The first use after a commit catches up with other writers. */
+    /** The first use after a commit catches up with other writers. */
     private Version begin() {
-        if (basis == null) {
-            basis = upkeep.isInDoubt() ? committer.head() : committer.refresh();
+        Version start = basis;
+        if (start == null) {
+            start = upkeep.isInDoubt() ? committer.head() : committer.refresh();
+            basis = start;
+            exchange.begin();
         }
-        return committer.head();
+        return start;
     }
 
     private void trimIndexes() {
-        probers.trim(committer.head());
-        if (rowProbers != probers) {
-            rowProbers.trim(committer.head());
-        }
+        Stream.of(probers, rowProbers).distinct().forEach(some -> some.trim(committer.head()));
+    }
+
+    private void guarded(Runnable work) {
+        guarded(() -> {
+            work.run();
+            return this;
+        });
     }
 
     /** Work that fails half way leaves some rows in and some out, so nothing may be committed after it. */
-    private void guarded(Runnable work) {
+    private <T> T guarded(Supplier<T> work) {
         endedBy = "an earlier call has failed";
-        work.run();
-        endedBy = null;
+        try {
+            T result = work.get();
+            endedBy = null;
+            return result;
+        } catch (WeirException e) {
+            throw e.kind() == WeirException.Kind.CORRUPT && isOvertaken() ? overtaken(e) : e;
+        }
+    }
+
+    /** Whether others have replaced files that this writer reads. They may have expired them too, which is no damage. */
+    private boolean isOvertaken() {
+        Version used = committer.head();
+        Version latest = committer.refresh();
+        return exchange.isOvertakenBy(committer.slots())
+                || !latest.hashIndexes().values().containsAll(used.hashIndexes().values())
+                || !used.buckets().stream()
+                        .allMatch(bucket -> latest.files(bucket).containsAll(used.files(bucket)));
+    }
+
+    private WeirException overtaken(WeirException cause) {
+        return new WeirException(
+                WeirException.Kind.UNAVAILABLE,
+                "Cannot go on writing %s: other writers have moved on, and a file that this one needs may have expired. Open a new writer. %s"
+                        .formatted(dir.name(), cause.getMessage()),
+                cause);
     }
 
     private void requireOpen() {

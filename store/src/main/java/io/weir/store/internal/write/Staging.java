@@ -14,15 +14,17 @@ import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.option.TableOptions;
+import io.weir.store.internal.route.Division;
 import io.weir.store.internal.route.Finder;
 import io.weir.store.internal.route.Router;
 import io.weir.store.internal.route.Routes;
-import java.util.Iterator;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.function.IntConsumer;
 
 /** A table's uncommitted rows, in their buckets. One thread only. */
 final class Staging implements AutoCloseable {
@@ -35,62 +37,91 @@ final class Staging implements AutoCloseable {
     private final Router router;
     private final Probers probers;
     private final Draft draft;
+    private final Outbox outbox;
     private final Projection key;
+    private final boolean ignoresRetractions;
+    private final Counters counters = new Counters();
     private final Map<BucketId, BucketWriter> buckets = new LinkedHashMap<>();
+    private Division division = Division.whole();
 
-    Staging(TableDir dir, TableSchema schema, MemoryPool pool, Router router, Probers probers) {
+    Staging(TableDir dir, TableSchema schema, MemoryPool pool, Probers probers) {
         this.dir = dir;
         this.schema = schema;
         this.pool = pool;
-        this.router = router;
         this.probers = probers;
-        this.draft = new Draft(dir);
-        this.key = new Projection(schema.schema().fields(), schema.keyFields());
+        router = new Router(dir, schema);
+        draft = new Draft(dir);
+        outbox = new Outbox(dir, schema);
+        key = new Projection(schema.schema().fields(), schema.keyFields());
+        ignoresRetractions = schema.options().get(TableOptions.IGNORE_DELETE);
     }
 
-    void write(Batch rows, Version head) {
-        if (!schema.options().get(TableOptions.IGNORE_DELETE)) {
-            write(rows, 0, rows.size(), head);
-            return;
-        }
+    /** Says which slots the coming rows are applied to. There may be none yet. */
+    void divide(Division current) {
+        division = current;
+        router.trim();
+        router.recheck(current);
+    }
+
+    /** Copies rows, and tells {@code slots} where they go. */
+    void write(Batch rows, Version head, IntConsumer slots) {
         int from = 0;
-        for (int row = 0; row <= rows.size(); row++) {
-            if (row == rows.size() || rows.kind(row).retracts()) {
-                write(rows, from, row, head);
+        for (int row = 0; ignoresRetractions && row < rows.size(); row++) {
+            if (rows.kind(row).retracts()) {
+                write(rows, from, row, head, slots);
                 from = row + 1;
             }
         }
+        write(rows, from, rows.size(), head, slots);
     }
 
-    /** Searches a bucket's uncommitted records, and then {@code committed}. */
-    Finder.Search search(BucketId bucket, Finder.Search committed) {
-        return buckets.get(bucket) instanceof KeyedBucket keyed ? keyed.before(committed) : committed;
+    /** Searches a bucket's uncommitted records, and then {@code older}. */
+    Finder.Search search(BucketId bucket, Finder.Search older) {
+        return buckets.get(bucket) instanceof KeyedBucket keyed ? keyed.before(older) : older;
     }
 
-    /** The buckets that were written to, if only with duplicates. */
-    Set<BucketId> touched() {
-        return new LinkedHashSet<>(buckets.keySet());
+    /** The owned buckets that were written to, if only with duplicates. */
+    List<BucketId> touched() {
+        return buckets.keySet().stream().filter(division::owns).toList();
     }
 
     /** The buckets to which a flush will add a sorted run. */
     List<BucketId> growing() {
         return buckets.entrySet().stream()
-                .filter(entry -> entry.getValue().addsRun())
+                .filter(entry ->
+                        division.owns(entry.getKey()) && entry.getValue().addsRun())
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
-    /** Writes all rows to table files, which the caller now owns, and starts afresh. */
+    /** Writes all rows to table files, which the caller now owns, or to the {@link #outbox}. */
     Edit flush(Version head) {
-        Iterator<BucketWriter> writers = buckets.values().iterator();
-        while (writers.hasNext()) {
-            BucketWriter writer = writers.next();
+        List<BucketId> bySlot = new ArrayList<>(buckets.keySet());
+        bySlot.sort(Comparator.comparingInt(division::slotOf));
+        for (BucketId bucket : bySlot) {
+            BucketWriter writer = Objects.requireNonNull(buckets.get(bucket));
             writer.flush(head);
             drop(writer);
-            writers.remove();
+            buckets.remove(bucket);
         }
         router.flush(draft::add);
         return draft.keep();
+    }
+
+    Router router() {
+        return router;
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    long bytes() {
+        return buckets.values().stream().mapToLong(BucketWriter::bytes).sum();
+    }
+
+    long duplicates() {
+        return counters.duplicates;
     }
 
     /** Drops all rows. More may be written afterwards. */
@@ -98,11 +129,13 @@ final class Staging implements AutoCloseable {
     public void close() {
         buckets.values().forEach(this::drop);
         buckets.clear();
-        router.close();
-        draft.close();
+        try (draft;
+                outbox) {
+            router.close();
+        }
     }
 
-    private void write(Batch rows, int from, int to, Version head) {
+    private void write(Batch rows, int from, int to, Version head, IntConsumer slots) {
         BytesColumn keys = SortKeys.newColumn();
         for (int first = from; first < to; first += SLICE_ROWS) {
             int end = Math.min(to, first + SLICE_ROWS);
@@ -115,13 +148,20 @@ final class Staging implements AutoCloseable {
                 BucketWriter writer = buckets.computeIfAbsent(group.bucket(), this::open);
                 writer.write(slice, group, head);
                 pool.account(writer);
+                slots.accept(division.slotOf(group.bucket()));
             }
         }
     }
 
     private BucketWriter open(BucketId bucket) {
         BucketFiles files = new BucketFiles(dir, schema, bucket);
-        return schema.keyed() ? new KeyedBucket(files, probers, draft) : new AppendBucket(files, draft);
+        if (!schema.keyed()) {
+            return new AppendBucket(files, draft);
+        }
+        return new KeyedBucket(
+                files,
+                division.owns(bucket) ? new OwnBucket(files, probers, draft) : outbox.to(division.slotOf(bucket)),
+                counters);
     }
 
     private void drop(BucketWriter writer) {

@@ -8,6 +8,7 @@ import io.weir.store.internal.lsm.Draft;
 import io.weir.store.internal.lsm.Flusher;
 import io.weir.store.internal.maintain.Expiry;
 import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
 import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import java.util.Collection;
@@ -60,7 +61,8 @@ final class Upkeep implements AutoCloseable {
     }
 
     /** Starts what is due after a commit that changed these buckets. It does no I/O, so it cannot fail the commit. */
-    void afterCommit(Collection<BucketId> buckets) {
+    void afterCommit(Collection<BucketId> buckets, Edit edit) {
+        compactions.own(edit);
         compactions.consider(buckets);
         compactions.start();
         startExpiry();
@@ -69,7 +71,7 @@ final class Upkeep implements AutoCloseable {
     /** Publishes what has finished and starts what is due. */
     void step() {
         compactions.publishFinished();
-        afterCommit(List.of());
+        afterCommit(List.of(), Edit.EMPTY);
     }
 
     /** Steps until nothing is running or due. */

@@ -1,4 +1,4 @@
-package io.weir.store.internal.lookup;
+package io.weir.store.internal.key;
 
 import io.weir.store.data.Batch;
 import io.weir.store.data.BytesColumn;
@@ -13,10 +13,11 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Encodes single rows for key indexes. A number is a byte that gives its length, or null, and then its zigzag bytes;
- * other values begin with their length as such a number. One thread only.
+ * Encodes single rows, for key indexes and inbox files. Tables hold the latter, so the format may not change. A number
+ * is a byte that gives its length, or -1 for null, and then its zigzag bytes, lowest first; other values begin with their
+ * length or their count of members as such a number. One thread only.
  */
-final class RowCodec {
+public final class RowCodec {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte NULL = -1;
 
@@ -26,12 +27,12 @@ final class RowCodec {
     private byte[] bytes = new byte[256];
     private int position;
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
     /** Encodes a row into {@link #bytes}, and returns its length. */
-    int encode(Column[] columns, int row) {
+    public int encode(Column[] columns, int row) {
         position = 0;
         for (Column column : columns) {
             put(column, row);
@@ -39,11 +40,23 @@ final class RowCodec {
         return position;
     }
 
-    /** Appends the values of an encoded row. */
-    void decode(ByteBuffer source, int start, int length, Batch into) {
+    /** Takes in encoded bytes, to be read from their start. */
+    public void load(ByteBuffer source, int start, int length) {
         position = 0;
         reserve(length);
         source.get(start, bytes, 0, length);
+    }
+
+    public int position() {
+        return position;
+    }
+
+    public byte takeByte() {
+        return bytes[position++];
+    }
+
+    /** Appends the values of the next row, without ending it. */
+    public void takeRow(Batch into) {
         for (int i = 0; i < into.fields().size(); i++) {
             take(into.column(i));
         }
