@@ -86,6 +86,9 @@ public final class ColumnWriter {
             appendNull(into);
             return;
         }
+        if (shape.isKnown() && !Misfits.isConvertible(shape, into.type())) {
+            throw Misfits.inconvertible(into.type());
+        }
         switch (into.type().kind()) {
             case VARCHAR, CHAR -> appendText(tape, node, shape, (BytesColumn) into);
             case BIGINT -> appendInteger(tape, node, shape, Long.SIZE, into);
@@ -195,7 +198,7 @@ public final class ColumnWriter {
             rowTypes.clear();
         }
         Members members = rowTypes.computeIfAbsent(into.type(), type -> new Members(type.fields(), Set.of()));
-        members.match(tape, object, shape, true);
+        members.match(tape, tape.is(object, Token.MAP) ? MapEntries.asObject(tape, object) : object, shape, true);
         List<Field> fields = into.type().fields();
         for (int i = 0; i < fields.size(); i++) {
             appendField(tape, members.node(i), members.shape(i), fields.get(i).name(), into.member(i));

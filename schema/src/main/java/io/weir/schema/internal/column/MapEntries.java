@@ -29,6 +29,19 @@ public final class MapEntries {
         }
     }
 
+    /** Adds a map whose keys are text again, as an object. */
+    public static int asObject(Tape tape, int map) {
+        int object = tape.beginObject();
+        forEach(tape, map, (key, value) -> {
+            if (!tape.is(key, Token.TEXT)) {
+                throw Misfits.wrongKind(tape, key, "text as the keys of the map");
+            }
+            tape.name(tape.string(key));
+            tape.copy(value);
+        });
+        return tape.end(object);
+    }
+
     private static void members(Tape tape, int object, Visitor visitor) {
         Set<String> seen = new HashSet<>();
         for (int member = object + 1; member < tape.next(object); member = tape.next(member)) {

@@ -51,7 +51,7 @@ public final class Texts {
         if (tape.is(node, Token.BYTES)) {
             return span(tape, node);
         }
-        if (!tape.is(node, Token.TEXT) || shape.kind() == Shape.Kind.PLAIN) {
+        if (!tape.is(node, Token.TEXT)) {
             throw Misfits.wrongKind(tape, node, "bytes");
         }
         if (shape.kind() == Shape.Kind.LATIN1_BYTES) {

@@ -146,6 +146,8 @@ public final class Draft {
             observeScalar(slot, tape, node, shape);
         } else if (slot.nesting == Kind.MAP || (tape.is(node, Token.MAP) && nests(slot, Kind.MAP))) {
             observeMap(slot, tape, node, shape);
+        } else if (tape.is(node, Token.MAP) && slot.nesting == Kind.ROW) {
+            observeMembers(slot, tape, MapEntries.asObject(tape, node), shape);
         } else if (tape.is(node, Token.OBJECT) && nests(slot, Kind.ROW)) {
             observeMembers(slot, tape, node, shape);
         } else if (tape.is(node, Token.ARRAY) && nests(slot, Kind.ARRAY)) {

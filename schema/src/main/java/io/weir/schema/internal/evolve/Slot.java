@@ -55,6 +55,13 @@ final class Slot {
         if (field.type().isNested()) {
             nesting = field.type().kind();
             field.type().fields().forEach(part -> add(new Slot(part, depth + 1)));
+            if (nesting == Kind.MAP) {
+                // Paimon cannot read a map whose keys have changed their type.
+                parts.values()
+                        .iterator()
+                        .next()
+                        .pin(field.type().fields().get(0).type());
+            }
         } else {
             scalar = field.type();
         }

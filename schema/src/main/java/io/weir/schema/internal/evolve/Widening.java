@@ -55,7 +55,10 @@ final class Widening {
         if (have.kind() == Kind.FLOAT && want.kind() == Kind.DOUBLE) {
             return want;
         }
-        return have.kind() == want.kind() && want.precision() > have.precision() ? want : have;
+        // Paimon cannot read a TIME column whose precision has changed.
+        return have.kind() == want.kind() && have.kind() != Kind.TIME && want.precision() > have.precision()
+                ? want
+                : have;
     }
 
     /** The types to try, narrowest first, for a column that cannot hold a value. */
@@ -65,7 +68,7 @@ final class Widening {
             case FLOAT -> List.of(DataType.DOUBLE);
             case CHAR, VARCHAR -> List.of(DataType.STRING);
             case BINARY, VARBINARY -> List.of(DataType.BYTES);
-            case TIME -> finer(have, DataType.time(3));
+
             case TIMESTAMP -> finer(have, DataType.timestamp(3), DataType.timestamp(6), DataType.timestamp(9));
             case TIMESTAMP_LTZ ->
                 finer(have, DataType.timestampLtz(3), DataType.timestampLtz(6), DataType.timestampLtz(9));

@@ -2,10 +2,12 @@ package io.weir.schema.internal.table;
 
 import io.weir.schema.internal.column.ColumnWriter;
 import io.weir.schema.internal.event.Event;
+import io.weir.schema.internal.event.Origin;
 import io.weir.schema.internal.event.Value;
 import io.weir.schema.internal.evolve.Draft;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Limits;
+import io.weir.schema.internal.value.Shape;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
 import io.weir.store.data.Schema;
@@ -20,6 +22,7 @@ final class SchemaPlanner {
     private final TableRules rules;
     private final Limits limits;
     private final ColumnWriter writer;
+    private Shape checkedKey = Shape.ANY;
 
     SchemaPlanner(TableRules rules, Limits limits, ColumnWriter writer) {
         this.rules = rules;
@@ -79,7 +82,13 @@ final class SchemaPlanner {
 
     /** Refuses an event whose source tells rows apart by more than the table does, as they would overwrite each other. */
     void checkKey(Event event, Schema current) {
-        if (!rules.primaryKey().isEmpty() || current.primaryKey().isEmpty()) {
+        if (event.origin() == Origin.PLAIN
+                || !rules.primaryKey().isEmpty()
+                || current.primaryKey().isEmpty()) {
+            return;
+        }
+        Shape keyShape = event.origin().isDebezium() ? event.key().shape() : Shape.ANY;
+        if (keyShape.isKnown() && keyShape.equals(checkedKey)) {
             return;
         }
         for (String column : event.sourceKey()) {
@@ -90,6 +99,7 @@ final class SchemaPlanner {
                         .within(column);
             }
         }
+        checkedKey = keyShape;
     }
 
     private static void observe(Draft draft, Event event) {

@@ -104,6 +104,7 @@ public final class TableDecoder {
                     && (event.firstRow().isAbsent() || rules.retractions() == Retractions.NONE);
             return deletesNothing ? IGNORED : propose(event, planner.first(event));
         }
+        planner.checkKey(event, schema);
         if (changes == null) {
             return evolve(event, schema, lacks(lackingColumn(schema).orElseThrow()));
         }
@@ -129,7 +130,7 @@ public final class TableDecoder {
         if (covered.contains(event.rowShape()) || event.firstRow().isAbsent()) {
             return null;
         }
-        planner.checkKey(event, current);
+
         Schema wider = rules.evolution() ? planner.wider(event, current) : current;
         if (!wider.equals(current)) {
             return wider;

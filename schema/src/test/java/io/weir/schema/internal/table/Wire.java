@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -19,6 +20,11 @@ public record Wire(String topic, long offset, String key, String value, Map<Stri
 
     public static Wire of(String value) {
         return new Wire("topic", 0, null, value, Map.of());
+    }
+
+    /** The record that {@code JsonConverter} makes of a row, with its schema. */
+    public static Wire ofRow(Struct row) {
+        return of(new String(WITH_SCHEMAS.fromConnectData("topic", row.schema(), row), StandardCharsets.UTF_8));
     }
 
     /** Through {@code ByteArrayConverter}. */
