@@ -100,7 +100,7 @@ public final class Members {
         for (int member = object + 1, end = tape.next(object); member < end; member = tape.next(member)) {
             String name = tape.nameOf(member);
             if (name != lastNames[position]) {
-                lastNames[position] = name;
+                lastNames[position] = name.length() > Tape.LONGEST_KEPT_NAME ? null : name;
                 lastIndexes[position] = indexOf(name);
                 lastShapes[position] = shape.member(name);
             }

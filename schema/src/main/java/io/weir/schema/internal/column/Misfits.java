@@ -1,12 +1,28 @@
 package io.weir.schema.internal.column;
 
+import static io.weir.schema.internal.value.Shape.Kind.ARRAY;
+import static io.weir.schema.internal.value.Shape.Kind.BYTES;
+import static io.weir.schema.internal.value.Shape.Kind.DATE;
+import static io.weir.schema.internal.value.Shape.Kind.INSTANT;
+import static io.weir.schema.internal.value.Shape.Kind.LATIN1_BYTES;
+import static io.weir.schema.internal.value.Shape.Kind.MAP;
+import static io.weir.schema.internal.value.Shape.Kind.PLAIN;
+import static io.weir.schema.internal.value.Shape.Kind.STRUCT;
+import static io.weir.schema.internal.value.Shape.Kind.TIME;
+import static io.weir.schema.internal.value.Shape.Kind.TIMESTAMP;
+
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Shape;
 import io.weir.schema.internal.value.Tape;
 import io.weir.store.data.DataType;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** The errors for values that a type cannot hold. */
 final class Misfits {
+    private static final Set<Shape.Kind> BINARY = EnumSet.of(BYTES, LATIN1_BYTES);
+    private static final Set<Shape.Kind> POINTS_IN_TIME = EnumSet.of(PLAIN, DATE, TIMESTAMP, INSTANT);
+
     private Misfits() {}
 
     static BadRecordException wrongKind(Tape tape, int node, String expected) {
@@ -17,20 +33,17 @@ final class Misfits {
     /** A format may spell bytes as text and a date as a number. Neither may be taken for what it merely looks like. */
     static boolean isConvertible(Shape shape, DataType type) {
         Shape.Kind from = shape.kind();
-        boolean isBytes = from == Shape.Kind.BYTES || from == Shape.Kind.LATIN1_BYTES;
+
         return switch (type.kind()) {
             case CHAR, VARCHAR -> true;
-            case BINARY, VARBINARY -> isBytes;
-            case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> !isBytes;
-            case BOOLEAN -> from == Shape.Kind.PLAIN;
-            case TIME -> from == Shape.Kind.PLAIN || from == Shape.Kind.TIME;
-            case DATE, TIMESTAMP, TIMESTAMP_LTZ ->
-                switch (from) {
-                    case PLAIN, DATE, TIMESTAMP, INSTANT -> true;
-                    default -> false;
-                };
-            case ARRAY -> from == Shape.Kind.ARRAY || from == Shape.Kind.PLAIN;
-            case MAP, ROW -> from == Shape.Kind.MAP || from == Shape.Kind.STRUCT || from == Shape.Kind.PLAIN;
+            case BINARY, VARBINARY -> BINARY.contains(from);
+            case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> !BINARY.contains(from);
+            case BOOLEAN -> from == PLAIN;
+            case TIME -> from == PLAIN || from == TIME;
+            case DATE, TIMESTAMP, TIMESTAMP_LTZ -> POINTS_IN_TIME.contains(from);
+            case ARRAY -> from == PLAIN || from == ARRAY;
+            case MAP -> from == PLAIN || from == STRUCT || from == MAP;
+            case ROW -> from == PLAIN || from == STRUCT || shape.key().equals(Shape.STRING);
         };
     }
 

@@ -144,7 +144,13 @@ public final class Draft {
         }
         if (shape.type() != null || !tape.token(node).isNested()) {
             observeScalar(slot, tape, node, shape);
-        } else if (slot.nesting == Kind.MAP || (tape.is(node, Token.MAP) && nests(slot, Kind.MAP))) {
+        } else {
+            observeNested(slot, tape, node, shape);
+        }
+    }
+
+    private void observeNested(Slot slot, Tape tape, int node, Shape shape) {
+        if (slot.nesting == Kind.MAP || (tape.is(node, Token.MAP) && nests(slot, Kind.MAP))) {
             observeMap(slot, tape, node, shape);
         } else if (tape.is(node, Token.MAP) && slot.nesting == Kind.ROW) {
             observeMembers(slot, tape, MapEntries.asObject(tape, node), shape);

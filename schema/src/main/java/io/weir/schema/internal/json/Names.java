@@ -1,5 +1,6 @@
 package io.weir.schema.internal.json;
 
+import io.weir.schema.internal.value.Tape;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class Names {
     private static final int SLOTS = 4096;
     private static final int POSITIONS = 256;
-    private static final int LONGEST_KEPT = 255;
 
     /** A name without escapes, and its bytes up to and including the closing quote. */
     static final class Name {
@@ -40,7 +40,7 @@ final class Names {
 
     /** The name that spans {@code start} to the closing quote at {@code quote}. */
     String find(int node, byte[] bytes, int start, int quote) {
-        if (quote - start > LONGEST_KEPT) {
+        if (quote - start > Tape.LONGEST_KEPT_NAME) {
             return new String(bytes, start, quote - start, StandardCharsets.UTF_8);
         }
         int hash = 0;

@@ -16,6 +16,9 @@ public final class Tape {
     /** Stands for a value that is absent. */
     public static final int NONE = -1;
 
+    /** Caches keep no longer name from one record to the next, so that names cannot fill the memory. */
+    public static final int LONGEST_KEPT_NAME = 255;
+
     /** Levels that a schema wrapper and a change envelope may add around a row. */
     private static final int ENVELOPE_DEPTH = 3;
 
@@ -40,6 +43,7 @@ public final class Tape {
     private int size;
     private int depth;
     private int deepest;
+    private boolean hasLongName;
 
     public Tape(Limits limits) {
         this.limits = limits;
@@ -52,6 +56,10 @@ public final class Tape {
         deepest = 0;
         source = SCRATCH;
         scratchSize = 0;
+        if (hasLongName) {
+            Arrays.fill(names, null);
+            hasLongName = false;
+        }
         if (tokens.length > KEPT_NODES) {
             resize(INITIAL_NODES);
         }
@@ -92,6 +100,7 @@ public final class Tape {
     public void name(String name) {
         if (names[size] != name) {
             names[size] = name;
+            hasLongName |= name.length() > LONGEST_KEPT_NAME;
         }
     }
 

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.weir.schema.internal.value.BadRecordException;
+import io.weir.store.Weir;
+import io.weir.store.api.Table;
+import io.weir.store.api.Warehouse;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +25,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Random records give the same schema, rows and refusals as bytes and as Connect data. */
 class EqualPathsTest {
@@ -47,6 +52,30 @@ class EqualPathsTest {
             Wire wire = Wire.ofRow(row);
             return List.of(wire.asBytes(), wire.record(SchemaAndValue.NULL, new SchemaAndValue(row.schema(), row)));
         });
+    }
+
+    /** A schema that the store refused, or merged into another, would stop a sink or make it ask for ever. */
+    @Test
+    void theStoreTakesEveryProposedSchemaAsItIs(@TempDir Path folder) {
+        try (Warehouse warehouse = Weir.open(folder.toString())) {
+            for (int seed = 0; seed < SEEDS / 10; seed++) {
+                random = new Random(seed);
+                Mirror mirror =
+                        new Mirror().put(Wire.of("{\"f2\":1,\"f3\":2,\"f0\":3}").asBytes());
+                Table table = warehouse.create("t" + seed, mirror.schema(), Map.of());
+                for (int i = 0; i < RECORDS; i++) {
+                    Wire wire = random.nextBoolean()
+                            ? Wire.of(json.valueToTree(object(3)).toString())
+                            : Wire.ofRow((Struct) value(struct(3).build()));
+                    accepts(mirror, wire.asBytes());
+                    table = table.evolve(mirror.schema());
+                    assertThat(table.schema().fields())
+                            .as("seed " + seed)
+                            .hasToString(mirror.schema().fields().toString());
+                    mirror.use(table.schema());
+                }
+            }
+        }
     }
 
     private void compare(Supplier<List<SinkRecord>> twins) {
