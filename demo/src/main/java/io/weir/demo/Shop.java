@@ -25,10 +25,10 @@ final class Shop {
 
     void open() {
         database.execute("""
-                CREATE TABLE customers (id int PRIMARY KEY, name text NOT NULL, city text, since date NOT NULL);
+                CREATE TABLE customers (id bigint PRIMARY KEY, name text NOT NULL, city text, since date NOT NULL);
                 CREATE TABLE products (sku text PRIMARY KEY, price numeric(8, 2) NOT NULL, stock int NOT NULL);
                 CREATE TABLE orders (
-                    id bigint PRIMARY KEY, customer int NOT NULL, sku text NOT NULL,
+                    id bigint PRIMARY KEY, customer bigint NOT NULL, sku text NOT NULL,
                     total numeric(10, 2) NOT NULL, status text NOT NULL);
 
                 INSERT INTO customers VALUES
