@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -39,15 +41,22 @@ final class LoadCommand implements Subcommand {
             description = "A file with one JSON object on each line, or - for standard input.")
     List<String> files = new ArrayList<>();
 
+    @Option(
+            names = "--epoch-unit",
+            paramLabel = "UNIT",
+            description = "What a number in a time column counts: s, ms (the default), us or ns.")
+    String epochUnit = "ms";
+
     @Override
     public void run(Context context) throws IOException {
+        TimeUnit unit = epochUnit();
         checkFiles();
         long bufferBytes = Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 4);
         try (TableHandle handle = table.open(context);
                 WriteSession session = handle.warehouse().session(bufferBytes)) {
             Table target = handle.table();
             TableWriter writer = session.writer(target);
-            long rows = loadAll(new Loader(target, writer), context.in());
+            long rows = loadAll(new Loader(target, writer, unit, context.failures()::tell), context.in());
             if (rows == 0) {
                 context.println("Loaded 0 rows into %s.".formatted(handle.label()));
                 return;
@@ -57,6 +66,16 @@ final class LoadCommand implements Subcommand {
             context.println("Loaded %s into %s as snapshot %s."
                     .formatted(Counts.of(rows, "row"), handle.label(), snapshot.id()));
         }
+    }
+
+    private TimeUnit epochUnit() {
+        return switch (epochUnit) {
+            case "s" -> TimeUnit.SECONDS;
+            case "ms" -> TimeUnit.MILLISECONDS;
+            case "us" -> TimeUnit.MICROSECONDS;
+            case "ns" -> TimeUnit.NANOSECONDS;
+            default -> throw CommandException.usage("--epoch-unit is s, ms, us or ns, not '%s'.".formatted(epochUnit));
+        };
     }
 
     /** Finds a mistyped last name before the first file is read. */

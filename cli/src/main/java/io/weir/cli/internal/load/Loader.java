@@ -1,5 +1,6 @@
 package io.weir.cli.internal.load;
 
+import io.weir.schema.internal.column.Notice;
 import io.weir.schema.internal.table.JsonRows;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Limits;
@@ -10,6 +11,10 @@ import io.weir.store.data.Batch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Parses JSON Lines and hands the rows to a writer, a batch at a time. It commits nothing. */
 public final class Loader {
@@ -23,10 +28,21 @@ public final class Loader {
     private final Batch batch;
     private long batchInputBytes;
 
-    public Loader(Table table, TableWriter writer) {
+    /**
+     * Starts a load.
+     *
+     * @param epochUnit what a number in a time column counts
+     * @param warnings is told once of each kind of doubtful value
+     */
+    public Loader(Table table, TableWriter writer, TimeUnit epochUnit, Consumer<String> warnings) {
+        Set<Notice> told = EnumSet.noneOf(Notice.class);
         this.table = table;
         this.writer = writer;
-        this.parser = new JsonRows(table.schema());
+        this.parser = new JsonRows(table.schema(), epochUnit, (notice, column) -> {
+            if (told.add(notice)) {
+                warnings.accept(warning(notice, column));
+            }
+        });
         this.derivedPartitions = new DerivedPartitions(table.schema());
         this.batch = new Batch(table.schema().fields());
     }
@@ -51,6 +67,18 @@ public final class Loader {
         return rows;
     }
 
+    private static String warning(Notice notice, String column) {
+        String message = notice == Notice.LOOKS_LIKE_SECONDS
+                ? "A time falls in the early 1970s. If the numbers count seconds, load with --epoch-unit s."
+                : notice.message();
+        return "Warning: Field '%s': %s".formatted(column, message);
+    }
+
+    /** The parser's remedies name settings of the sink, which a load has as an option or not at all. */
+    private static String withoutSinkSettings(String message) {
+        return message.replace("weir.epoch-unit", "--epoch-unit").replaceAll(" Raise weir\\.limits\\.\\S+", "");
+    }
+
     private static InputStream unlessOtherFormat(String source, InputStream in) throws IOException {
         PushbackInputStream whole = new PushbackInputStream(in, OtherFormats.HEAD_BYTES);
         byte[] head = whole.readNBytes(OtherFormats.HEAD_BYTES);
@@ -65,7 +93,7 @@ public final class Loader {
             parser.append(line.bytes(), line.start(), line.length(), batch);
             table.check(batch, batch.size() - 1);
         } catch (BadRecordException | WeirException e) {
-            throw line.error(String.valueOf(e.getMessage()));
+            throw line.error(withoutSinkSettings(String.valueOf(e.getMessage())));
         }
         derivedPartitions.check(batch, batch.size() - 1, line);
         batchInputBytes += line.length();

@@ -153,6 +153,30 @@ class LoadTest {
                 .output();
     }
 
+    @Test
+    void numbersAreMillisecondsUnlessToldAndDoubtfulOnesWarnOnce() throws IOException {
+        shell.run("create", "times", "--columns", "id INT, ts TIMESTAMP", "--primary-key", "id")
+                .output();
+        String seconds = file("s.jsonl", "{\"id\":1,\"ts\":1700000000}\n".repeat(2));
+
+        Shell.Result doubtful = shell.run("load", "times", seconds);
+        assertThat(doubtful.status()).isZero();
+        assertThat(doubtful.err()).hasLineCount(1).contains("'ts'", "--epoch-unit s");
+        assertThat(shell.csv("scan", "times")).endsWith("1,1970-01-20T16:13:20\n");
+
+        shell.run("load", "times", seconds, "--epoch-unit=s").output();
+        assertThat(shell.csv("scan", "times")).endsWith("1,2023-11-14T22:13:20\n");
+        shell.run("load", "times", seconds, "--epoch-unit=days").assertEnded(2, "'days'");
+    }
+
+    @Test
+    void remediesNameNoSettingOfTheSink() {
+        shell.run("create", "times", "--columns", "ts TIMESTAMP").output();
+
+        shell.load("times", "{\"ts\":1700000000123456}").assertEnded(1, "Set --epoch-unit");
+        shell.load("t", "{\"v\":" + "[".repeat(10_000)).assertEnded(1, "32 levels deep. Nothing was loaded.");
+    }
+
     private String file(String name, String content) throws IOException {
         return Files.writeString(folder.resolve(name), content).toString();
     }

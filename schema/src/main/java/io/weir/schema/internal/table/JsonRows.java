@@ -2,6 +2,7 @@ package io.weir.schema.internal.table;
 
 import io.weir.schema.internal.column.ColumnWriter;
 import io.weir.schema.internal.column.Members;
+import io.weir.schema.internal.column.Notice;
 import io.weir.schema.internal.json.JsonParser;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Limits;
@@ -14,6 +15,7 @@ import io.weir.store.data.Schema;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /** Reads JSON objects as the rows of a fixed schema, with no envelopes and no evolution. One thread only. */
 public final class JsonRows {
@@ -23,11 +25,19 @@ public final class JsonRows {
     private final Limits limits = Limits.DEFAULT;
     private final Tape tape = new Tape(limits);
     private final JsonParser parser = new JsonParser(tape);
-    private final ColumnWriter writer = new ColumnWriter(limits, TimeUnit.MILLISECONDS);
+    private final ColumnWriter writer;
+    private final BiConsumer<Notice, String> notices;
     private final Members members;
     private final boolean kindIsColumn;
 
     public JsonRows(Schema schema) {
+        this(schema, TimeUnit.MILLISECONDS, (notice, column) -> {});
+    }
+
+    /** Numbers in time columns count {@code epochUnit}. {@code notices} is told of each notice, and of its column. */
+    public JsonRows(Schema schema, TimeUnit epochUnit, BiConsumer<Notice, String> notices) {
+        this.writer = new ColumnWriter(limits, epochUnit);
+        this.notices = notices;
         this.schema = schema;
         this.members = new Members(schema.fields(), Set.of(KIND, "_snapshot"));
         this.kindIsColumn = schema.indexOf(KIND) >= 0;
@@ -63,6 +73,7 @@ public final class JsonRows {
             throw e;
         }
         into.endRow(kind);
+        writer.notices().deliver(notices);
     }
 
     /**
