@@ -12,6 +12,7 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +100,9 @@ final class Leaves {
             case BYTES -> SchemaBuilder.bytes();
             case FIXED -> SchemaBuilder.bytes().parameter(Vocabulary.FIXED_SIZE, String.valueOf(avro.getFixedSize()));
             case ENUM -> {
+                if (avro.hasEnumSymbol(null)) {
+                    throw new DataException("The Avro schema is malformed: a symbol of an enum is not text.");
+                }
                 SchemaBuilder symbols = SchemaBuilder.string().parameter(Vocabulary.ENUM, avro.getFullName());
                 avro.getEnumSymbols().forEach(symbol -> symbols.parameter(Vocabulary.ENUM + "." + symbol, symbol));
                 yield symbols;
