@@ -18,6 +18,9 @@ public interface Snapshot {
 
     long id();
 
+    /** Tells apart snapshots that have had the same id, since Paimon's rollback reuses ids. */
+    String fingerprint();
+
     Kind kind();
 
     Instant time();

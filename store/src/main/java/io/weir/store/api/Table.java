@@ -73,6 +73,17 @@ public interface Table {
      */
     ChangeStream changes(long from, long to);
 
+    /**
+     * Follows a lane of the table from an exact position, overwrites included, with each snapshot in its own schema.
+     *
+     * @throws WeirException INVALID for several lanes of a table without fixed buckets
+     */
+    ChangeFeed feed(Lane lane, Position from);
+
+    Consumers consumers();
+
+    Tags tags();
+
     /** Opens a reader of rows by primary key. */
     Lookup lookup(At at);
 

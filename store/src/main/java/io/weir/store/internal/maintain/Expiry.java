@@ -1,5 +1,6 @@
 package io.weir.store.internal.maintain;
 
+import io.weir.store.api.Snapshot;
 import io.weir.store.internal.commit.OffsetGuard;
 import io.weir.store.internal.meta.SnapshotFile;
 import io.weir.store.internal.meta.SnapshotLog;
@@ -8,16 +9,21 @@ import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.option.Options;
 import io.weir.store.internal.option.TableOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Removes the snapshots that a table no longer retains, with the files that only they need. Thread-safe, and safe beside
  * commits and other processes' expiry.
  */
 public final class Expiry {
+    private static final Logger LOG = LoggerFactory.getLogger(Expiry.class);
+
     private final TableDir dir;
     private final SnapshotLog log;
     private TableSchema schema;
@@ -61,8 +67,8 @@ public final class Expiry {
                         .isEmpty()) {
             return List.of();
         }
-        long last =
-                Math.min(Math.min(firstByMin, oldestHeld(latest)), earliest + options.get(TableOptions.EXPIRE_LIMIT));
+        long last = Math.min(
+                Math.min(firstByMin, oldestHeld(options, latest)), earliest + options.get(TableOptions.EXPIRE_LIMIT));
         List<SnapshotFile> step = new ArrayList<>();
         for (long id = earliest; id <= last; id++) {
             Optional<SnapshotFile> snapshot = log.get(id);
@@ -83,16 +89,36 @@ public final class Expiry {
     }
 
     /** The oldest snapshot that a consumer needs, or that holds the offsets. */
-    private long oldestHeld(long latest) {
+    private long oldestHeld(Options options, long latest) {
+        dropAbandonedConsumers(options);
         long held = log.get(latest)
                 .map(snapshot -> OffsetGuard.oldestNeeded(dir, snapshot))
                 .orElse(0L);
         for (Map.Entry<String, Long> consumer : dir.consumers().all().entrySet()) {
             if (!consumer.getKey().equals(OffsetGuard.PIN)) {
-                held = Math.min(held, consumer.getValue());
+                held = Math.min(held, oldestToRead(consumer.getValue()));
             }
         }
         return held;
+    }
+
+    /** An overwrite is read by comparing it with its parent. */
+    private long oldestToRead(long next) {
+        return log.get(next).map(SnapshotFile::kind).equals(Optional.of(Snapshot.Kind.OVERWRITE)) ? next - 1 : next;
+    }
+
+    private void dropAbandonedConsumers(Options options) {
+        if (!options.isSet(TableOptions.CONSUMER_EXPIRATION)) {
+            return;
+        }
+        Instant deadline = dir.env().clock().instant().minus(options.get(TableOptions.CONSUMER_EXPIRATION));
+        for (String name : dir.consumers().untouchedSince(deadline)) {
+            if (!name.equals(OffsetGuard.PIN)) {
+                LOG.warn(
+                        "Dropping the consumer {} of {}: it is older than consumer.expiration-time.", name, dir.name());
+                dir.consumers().delete(name);
+            }
+        }
     }
 
     /** Files go before those that name them, so that after a crash the next run finds whatever is left. */

@@ -8,6 +8,7 @@ import io.weir.store.internal.meta.Manifests;
 import io.weir.store.internal.meta.SnapshotFile;
 import io.weir.store.internal.meta.SnapshotFile.ListFile;
 import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,6 +39,20 @@ final class Garbage {
         this.manifests = dir.manifests();
         this.expiring = step.subList(0, step.size() - 1);
         this.firstKept = step.get(step.size() - 1);
+    }
+
+    /** All that a tag of this version keeps. */
+    static Set<String> filesOf(TableDir dir, Version version) {
+        SnapshotFile snapshot = version.snapshot().orElseThrow();
+        Garbage names = new Garbage(dir, List.of(snapshot));
+        Set<String> paths = new LinkedHashSet<>();
+        version.entries().forEach(entry -> paths.addAll(names.paths(entry)));
+        version.hashIndexes().values().forEach(index -> paths.add(dir.indexPath(index.name())));
+        Stream.ofNullable(snapshot.indexManifest()).map(dir.manifests()::path).forEach(paths::add);
+        paths.addAll(names.manifestPaths(version.manifests()));
+        dataLists(snapshot).forEach(list -> paths.add(dir.manifests().path(list.name())));
+        names.statisticsPath(snapshot).ifPresent(paths::add);
+        return paths;
     }
 
     /** Each file comes before any that names it. */

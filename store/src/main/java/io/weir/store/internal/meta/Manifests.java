@@ -28,6 +28,11 @@ public final class Manifests {
         return added(snapshot.lists().delta());
     }
 
+    /** The data files that the snapshot adds and deletes. */
+    public List<ManifestEntry> delta(SnapshotFile snapshot) {
+        return entries(list(snapshot.lists().delta()));
+    }
+
     public Optional<List<ManifestFile>> findList(ListFile list) {
         return find(list.name(), list.size(), ManifestFormats.LIST);
     }

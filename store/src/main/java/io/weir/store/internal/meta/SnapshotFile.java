@@ -46,6 +46,11 @@ public record SnapshotFile(
     }
 
     @Override
+    public String fingerprint() {
+        return lists.delta().name();
+    }
+
+    @Override
     public Kind kind() {
         return commit.kind();
     }

@@ -5,7 +5,9 @@ import io.weir.store.api.WeirException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 
 /**
@@ -18,6 +20,7 @@ import java.util.function.LongSupplier;
 public final class SnapshotLog {
     private static final String LATEST = "snapshot/LATEST";
     private static final String EARLIEST = "snapshot/EARLIEST";
+    private static final String TAG = "tag/tag-";
     private static final int MAX_PROBES = 8;
 
     private final TableFiles files;
@@ -108,9 +111,24 @@ public final class SnapshotLog {
 
     /** The snapshots that tags keep. */
     public List<SnapshotFile> tagged() {
-        return files.list("tag", "tag-").stream()
-                .flatMap(name -> tag(name).stream())
-                .toList();
+        return List.copyOf(tags().values());
+    }
+
+    /** The same, by the tag's name. */
+    public Map<String, SnapshotFile> tags() {
+        Map<String, SnapshotFile> tags = new TreeMap<>();
+        files.list("tag", "tag-").forEach(name -> tag(name).ifPresent(snapshot -> tags.put(name, snapshot)));
+        return tags;
+    }
+
+    /** Creates a tag, durably, as a copy of the snapshot's file with all that Paimon put there. False if it exists. */
+    public boolean createTag(String name, SnapshotFile snapshot) {
+        byte[] bytes = files.read(path(snapshot.id())).orElseGet(snapshot::toBytes);
+        return files.storage().putIfAbsent(files.path(TAG + name), bytes);
+    }
+
+    public void deleteTag(String name) {
+        files.storage().delete(List.of(files.path(TAG + name)));
     }
 
     /** Creates the snapshot's file, durably. False if its id is taken. */
@@ -183,7 +201,7 @@ public final class SnapshotLog {
 
     private Optional<SnapshotFile> tag(String name) {
         boolean isFileName = name.chars().noneMatch(c -> c == '/' || c == '\\' || c == 0);
-        return isFileName ? files.readJson("tag/tag-" + name, SnapshotFile::read) : Optional.empty();
+        return isFileName ? files.readJson(TAG + name, SnapshotFile::read) : Optional.empty();
     }
 
     private boolean exists(long id) {

@@ -91,8 +91,8 @@ public final class TableDir {
         return manifests;
     }
 
-    public Consumers consumers() {
-        return new Consumers(files);
+    public ConsumerFiles consumers() {
+        return new ConsumerFiles(files);
     }
 
     /** The path in the warehouse of a data or changelog file. */

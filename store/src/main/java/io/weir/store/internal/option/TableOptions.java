@@ -129,6 +129,9 @@ public final class TableOptions {
     public static final Option<Integer> EXPIRE_LIMIT = add(Option.of("snapshot.expire.limit", Values.atLeast(1))
             .orElse("50", "Snapshots removed in one step. Weir takes steps until none is due."));
 
+    public static final Option<Duration> CONSUMER_EXPIRATION = add(Option.of(
+                    "consumer.expiration-time", Values::duration)
+            .orUnset(Duration.ZERO, "never", "How long a consumer that has stopped reading holds back expiry."));
     public static final Option<Long> MANIFEST_TARGET_SIZE = add(
             Option.of("manifest.target-file-size", Values::size).orElse("8 mb", "The size at which a manifest ends."));
 

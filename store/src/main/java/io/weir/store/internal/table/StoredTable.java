@@ -2,17 +2,22 @@ package io.weir.store.internal.table;
 
 import io.weir.store.api.At;
 import io.weir.store.api.BucketStats;
+import io.weir.store.api.ChangeFeed;
 import io.weir.store.api.ChangeStream;
+import io.weir.store.api.Consumers;
+import io.weir.store.api.Lane;
 import io.weir.store.api.Lookup;
 import io.weir.store.api.Maintenance;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
+import io.weir.store.api.Position;
 import io.weir.store.api.Progress;
 import io.weir.store.api.Sharing;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.Split;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
+import io.weir.store.api.Tags;
 import io.weir.store.api.WeirException;
 import io.weir.store.data.Batch;
 import io.weir.store.data.Cursor;
@@ -26,7 +31,9 @@ import io.weir.store.internal.meta.Partitions;
 import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.option.TableOptions;
 import io.weir.store.internal.read.ChangeReader;
+import io.weir.store.internal.read.Feed;
 import io.weir.store.internal.read.ScanSplit;
 import io.weir.store.internal.read.SortedRun;
 import io.weir.store.internal.read.SplitReader;
@@ -135,6 +142,27 @@ final class StoredTable implements Table, Maintenance {
     @Override
     public ChangeStream changes(long from, long to) {
         return new ChangeReader(dir, schema, from, to);
+    }
+
+    @Override
+    public ChangeFeed feed(Lane lane, Position from) {
+        if (lane.count() > 1 && schema.options().get(TableOptions.BUCKET) < 0) {
+            throw new WeirException(
+                    WeirException.Kind.INVALID,
+                    "Cannot read %s in %s lanes: its buckets are not fixed. Use one lane."
+                            .formatted(name(), lane.count()));
+        }
+        return new Feed(dir, lane, from);
+    }
+
+    @Override
+    public Consumers consumers() {
+        return new TableConsumers(dir);
+    }
+
+    @Override
+    public Tags tags() {
+        return new TableTags(dir);
     }
 
     @Override

@@ -1,0 +1,49 @@
+package io.weir.store.internal.maintain;
+
+import io.weir.store.api.At;
+import io.weir.store.api.Snapshot;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Removes a tag with the files that expiry spared only for its sake. */
+public record TagRemoval(TableDir dir) {
+    /** The tag goes first, so that a crash leaves unused files and never a tag without them. */
+    public void drop(String name) {
+        SnapshotFile tag = dir.snapshots().find(new At.Tag(name)).orElseThrow();
+        Set<String> garbage = mayClean(tag) ? keptOnlyBy(name, tag) : Set.of();
+        dir.snapshots().deleteTag(name);
+        dir.storage().delete(List.copyOf(garbage));
+    }
+
+    /** Paimon's branches and long-lived changelogs use files that no snapshot of the table names. */
+    private boolean mayClean(SnapshotFile tag) {
+        return tag.id() < dir.snapshots().earliestId()
+                && Stream.of("branch", "changelog")
+                        .allMatch(folder ->
+                                dir.storage().list(dir.files().path(folder)).isEmpty());
+    }
+
+    private Set<String> keptOnlyBy(String name, SnapshotFile tag) {
+        Set<String> garbage = Garbage.filesOf(dir, dir.version(tag));
+        dir.snapshots().tags().forEach((other, snapshot) -> {
+            if (!other.equals(name)) {
+                garbage.removeAll(Garbage.filesOf(dir, dir.version(snapshot)));
+            }
+        });
+        Version earliest = dir.version(new At.Earliest());
+        garbage.removeAll(Garbage.filesOf(dir, earliest));
+        // Only an overwrite can bring an old file back.
+        LongStream.rangeClosed(earliest.id() + 1, dir.snapshots().latestId())
+                .mapToObj(dir.snapshots()::get)
+                .flatMap(Optional::stream)
+                .filter(snapshot -> snapshot.kind() == Snapshot.Kind.OVERWRITE)
+                .forEach(overwrite -> garbage.removeAll(Garbage.filesOf(dir, dir.version(overwrite))));
+        return garbage;
+    }
+}

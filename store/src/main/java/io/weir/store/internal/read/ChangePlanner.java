@@ -1,0 +1,218 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.api.Lane;
+import io.weir.store.api.Snapshot;
+import io.weir.store.api.WeirException;
+import io.weir.store.data.Cursor;
+import io.weir.store.data.Field;
+import io.weir.store.internal.file.DataFile;
+import io.weir.store.internal.key.BinaryRow;
+import io.weir.store.internal.merge.Keep;
+import io.weir.store.internal.merge.Run;
+import io.weir.store.internal.merge.RunMerger;
+import io.weir.store.internal.meta.BucketId;
+import io.weir.store.internal.meta.Edit;
+import io.weir.store.internal.meta.ManifestEntry;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.TableDir;
+import io.weir.store.internal.meta.TableSchema;
+import io.weir.store.internal.meta.Version;
+import io.weir.store.internal.option.ChangelogProducer;
+import io.weir.store.internal.option.MergeEngine;
+import io.weir.store.internal.option.TableOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Divides what one lane reads of a snapshot into splits. Stored positions count them, so their order must never change. */
+final class ChangePlanner {
+    private final TableDir dir;
+    private final Lane lane;
+    private final boolean comparesOverwrites;
+
+    /** A part of a snapshot, which can be read in any of the table's schemas. */
+    interface Part {
+        Cursor open(List<Field> fields);
+    }
+
+    record Plan(TableSchema schema, List<Part> splits) {}
+
+    ChangePlanner(TableDir dir, Lane lane, boolean comparesOverwrites) {
+        this.dir = dir;
+        this.lane = lane;
+        this.comparesOverwrites = comparesOverwrites;
+    }
+
+    /** The rows of a snapshot. */
+    Plan rows(SnapshotFile snapshot) {
+        Version version = dir.version(snapshot);
+        TableSchema schema = schemaOf(snapshot, version.entries().stream().map(ManifestEntry::file));
+        List<Part> splits = new ArrayList<>();
+        for (BucketId bucket : version.buckets().stream().filter(this::owns).toList()) {
+            BucketReader reader = new BucketReader(dir, schema, bucket);
+            List<DataFile> files = announced(schema, version.files(bucket));
+            if (!schema.keyed()) {
+                files.forEach(file -> splits.add(fields -> reader.concatenate(List.of(file), fields)));
+            } else if (!files.isEmpty()) {
+                splits.add(fields -> reader.mergeOnRead(files, fields));
+            }
+        }
+        return new Plan(schema, splits);
+    }
+
+    /** The changes that a snapshot has files for. A bucket's follow each other, as an update may span two. */
+    Plan changes(Optional<SnapshotFile> parent, SnapshotFile snapshot) {
+        TableSchema declared = dir.schemas().get(snapshot.schemaId());
+        parent.ifPresent(
+                older -> checkSameLanes(snapshot, buckets(dir.schemas().get(older.schemaId())), buckets(declared)));
+        Map<BucketId, List<Edit.Entry>> byBucket = changeFiles(declared, snapshot).stream()
+                .collect(Collectors.groupingBy(Edit.Entry::bucket, LinkedHashMap::new, Collectors.toList()));
+        List<Edit.Entry> files =
+                byBucket.values().stream().flatMap(List::stream).toList();
+        FileScan.Detail detail = declared.keyed() ? FileScan.Detail.KINDS : FileScan.Detail.ROWS;
+        return new Plan(
+                schemaOf(snapshot, files.stream().map(Edit.Entry::file)),
+                files.stream()
+                        .filter(file -> owns(file.bucket()))
+                        .<Part>map(file -> fields -> new FileSequence(dir, List.of(file), fields, detail))
+                        .toList());
+    }
+
+    /**
+     * Whether a snapshot changes rows that no file lists. Beside an overwrite, that is the compaction in which Paimon
+     * lifts an overwrite's rows out of level 0 and drops their changelog.
+     */
+    boolean needsDifference(SnapshotFile snapshot) {
+        TableSchema schema = dir.schemas().get(snapshot.schemaId());
+        if (snapshot.id() == 1 || !compares(schema)) {
+            return false;
+        }
+        return snapshot.kind() == Snapshot.Kind.OVERWRITE
+                || (snapshot.kind() == Snapshot.Kind.COMPACT
+                        && producer(schema) == ChangelogProducer.LOOKUP
+                        && snapshot.lists().changelog() == null
+                        && dir.manifests().delta(snapshot).stream()
+                                .anyMatch(entry -> !entry.adds() && entry.file().level() == 0));
+    }
+
+    /** What turns the rows of {@code parent} into those of {@code snapshot}. */
+    Plan difference(SnapshotFile parent, SnapshotFile snapshot) {
+        Version before = dir.version(parent);
+        Version after = dir.version(snapshot);
+        TableSchema schema = schemaOf(
+                snapshot,
+                Stream.concat(before.entries().stream(), after.entries().stream())
+                        .map(ManifestEntry::file));
+        checkSameLanes(snapshot, buckets(dir.schemas().get(parent.schemaId())), buckets(schema));
+        Map<BinaryRow, List<BucketId>> changed = Stream.concat(before.buckets().stream(), after.buckets().stream())
+                .distinct()
+                .filter(bucket -> owns(bucket) && !before.files(bucket).equals(after.files(bucket)))
+                .collect(Collectors.groupingBy(BucketId::partition, LinkedHashMap::new, Collectors.toList()));
+        List<Part> splits = new ArrayList<>();
+        changed.forEach((partition, buckets) -> {
+            boolean keysMove = keysMove(snapshot, before.totalBuckets(partition), after.totalBuckets(partition));
+            for (List<BucketId> group :
+                    keysMove ? List.of(buckets) : buckets.stream().map(List::of).toList()) {
+                splits.add(fields -> new Difference(
+                        live(schema, before, group, fields), live(schema, after, group, fields), fields));
+            }
+        });
+        return new Plan(schema, splits);
+    }
+
+    private List<Edit.Entry> changeFiles(TableSchema schema, SnapshotFile snapshot) {
+        if (snapshot.kind() == Snapshot.Kind.OVERWRITE) {
+            return snapshot.id() == 1 && compares(schema) ? firstOverwrite(schema, snapshot) : List.of();
+        }
+        if (producer(schema) != ChangelogProducer.NONE) {
+            return dir.manifests().changelog(snapshot);
+        }
+        List<Edit.Entry> added =
+                snapshot.kind() == Snapshot.Kind.APPEND ? dir.manifests().added(snapshot) : List.of();
+        if (schema.needsLookup()
+                && added.stream().anyMatch(entry -> entry.file().level() == 0)) {
+            throw new WeirException(
+                    WeirException.Kind.UNSUPPORTED,
+                    "Cannot read the changes of %s: Paimon wrote snapshot %s of this first-row table with its duplicates, and without a changelog. Set changelog-producer=lookup."
+                            .formatted(dir.name(), snapshot.id()));
+        }
+        return added;
+    }
+
+    private List<Edit.Entry> firstOverwrite(TableSchema schema, SnapshotFile snapshot) {
+        return dir.manifests().added(snapshot).stream()
+                .filter(entry -> !announced(schema, List.of(entry.file())).isEmpty())
+                .toList();
+    }
+
+    private Run live(TableSchema schema, Version version, List<BucketId> buckets, List<Field> fields) {
+        List<Run> runs = new ArrayList<>();
+        for (BucketId bucket : buckets) {
+            List<SortedRun> sorted = SortedRun.of(announced(schema, version.files(bucket)), schema.keyFields());
+            if (!sorted.isEmpty()) {
+                runs.add(new BucketReader(dir, schema, bucket).merge(sorted, fields, Keep.NEWEST, true));
+            }
+        }
+        if (runs.isEmpty()) {
+            return into -> false;
+        }
+        return runs.size() == 1 ? runs.get(0) : new RunMerger(runs, fields, Keep.ALL, false);
+    }
+
+    /** Whether a key may be in another bucket after an overwrite. A count of 0 is an empty partition, and -1 dynamic. */
+    private boolean keysMove(SnapshotFile snapshot, int bucketsBefore, int bucketsAfter) {
+        if (bucketsBefore == 0 || bucketsAfter == 0) {
+            return false;
+        }
+        checkSameLanes(snapshot, bucketsBefore, bucketsAfter);
+        return bucketsBefore < 0 || bucketsBefore != bucketsAfter;
+    }
+
+    /** A key that changed lanes could overtake its own earlier changes. */
+    private void checkSameLanes(SnapshotFile snapshot, int bucketsBefore, int bucketsAfter) {
+        if (bucketsBefore != bucketsAfter && (bucketsBefore % lane.count() != 0 || bucketsAfter % lane.count() != 0)) {
+            throw new WeirException(
+                    WeirException.Kind.UNSUPPORTED,
+                    "Cannot read the changes of %s in %s lanes: snapshot %s goes from %s to %s buckets, which moves keys between them. Start again with a full read."
+                            .formatted(dir.name(), lane.count(), snapshot.id(), bucketsBefore, bucketsAfter));
+        }
+    }
+
+    /** A file may be newer than the schema that its snapshot names, and none of its columns may go unread. */
+    private TableSchema schemaOf(SnapshotFile snapshot, Stream<DataFile> files) {
+        TableSchema schema =
+                dir.schemas().get(files.mapToLong(DataFile::schemaId).reduce(snapshot.schemaId(), Math::max));
+        schema.checkReadable();
+        return schema;
+    }
+
+    private boolean owns(BucketId bucket) {
+        return Math.floorMod(bucket.bucket(), lane.count()) == lane.index();
+    }
+
+    /** Append and first-row tables are streams of events, which no overwrite takes back. */
+    private boolean compares(TableSchema schema) {
+        return comparesOverwrites
+                && schema.keyed()
+                && schema.options().get(TableOptions.MERGE_ENGINE) != MergeEngine.FIRST_ROW;
+    }
+
+    /** The files whose rows a reader of changes has been told of. Lookup tells of level 0 only when it compacts it. */
+    private static List<DataFile> announced(TableSchema schema, List<DataFile> files) {
+        return schema.needsLookup()
+                ? files.stream().filter(file -> file.level() > 0).toList()
+                : files;
+    }
+
+    private static ChangelogProducer producer(TableSchema schema) {
+        return schema.options().get(TableOptions.CHANGELOG_PRODUCER);
+    }
+
+    private static int buckets(TableSchema schema) {
+        return schema.options().get(TableOptions.BUCKET);
+    }
+}

@@ -1,0 +1,150 @@
+package io.weir.store.internal.read;
+
+import io.weir.store.api.ChangeFeed;
+import io.weir.store.api.ChangeSet;
+import io.weir.store.api.Lane;
+import io.weir.store.api.Position;
+import io.weir.store.api.WeirException;
+import io.weir.store.internal.meta.SnapshotFile;
+import io.weir.store.internal.meta.SnapshotLog;
+import io.weir.store.internal.meta.TableDir;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Walks a table's snapshots for one lane, and notices when expiry or a rollback has taken its place away. */
+public final class Feed implements ChangeFeed {
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(10);
+
+    private final TableDir dir;
+    private final SnapshotLog log;
+    private final ChangePlanner planner;
+    private final Duration checkInterval;
+    private Position position;
+    private Instant nextCheck = Instant.MIN;
+
+    public Feed(TableDir dir, Lane lane, Position from) {
+        this(dir, new ChangePlanner(dir, lane, true), from, CHECK_INTERVAL);
+    }
+
+    Feed(TableDir dir, ChangePlanner planner, Position from, Duration checkInterval) {
+        this.dir = dir;
+        this.log = dir.snapshots();
+        this.planner = planner;
+        this.position = from;
+        this.checkInterval = checkInterval;
+    }
+
+    @Override
+    public Optional<ChangeSet> next() {
+        Optional<SnapshotFile> found = log.get(position.nextSnapshotId()).or(this::tagged);
+        if (found.isEmpty()) {
+            checkWhileIdle();
+            return Optional.empty();
+        }
+        SnapshotFile snapshot = found.get();
+        ChangeSet changes = position.phase() == Position.Phase.ROWS ? openRows(snapshot) : openChanges(snapshot);
+        position = Position.after(snapshot);
+        return Optional.of(changes);
+    }
+
+    private ChangeSet openRows(SnapshotFile snapshot) {
+        checkFingerprint(snapshot);
+        // A tag can outlive the changes that follow it, and then reading it would be in vain.
+        checkRetained(snapshot.id() + 1);
+        return open(snapshot, snapshot.id(), position, () -> planner.rows(snapshot));
+    }
+
+    private ChangeSet openChanges(SnapshotFile snapshot) {
+        // Read second: if the parent is still the one that was read, so is the history that the child continues.
+        Optional<SnapshotFile> parent = snapshot.id() == 1 ? Optional.empty() : log.get(snapshot.id() - 1);
+        boolean resumes = position.phase() == Position.Phase.CHANGES;
+        (resumes ? Optional.of(snapshot) : parent).ifPresent(this::checkFingerprint);
+        Position start = new Position(
+                snapshot.id(),
+                snapshot.fingerprint(),
+                Position.Phase.CHANGES,
+                resumes ? position.split() : 0,
+                resumes ? position.row() : 0);
+        boolean compares = explained(snapshot.id(), () -> planner.needsDifference(snapshot));
+        if (compares && parent.isEmpty()) {
+            throw expired(snapshot.id() - 1, snapshot.id() + 1);
+        }
+        return compares
+                ? open(snapshot, snapshot.id() - 1, start, () -> planner.difference(parent.orElseThrow(), snapshot))
+                : open(snapshot, snapshot.id(), start, () -> planner.changes(parent, snapshot));
+    }
+
+    private ChangeSet open(
+            SnapshotFile snapshot, long oldestNeeded, Position start, Supplier<ChangePlanner.Plan> plan) {
+        return new PlannedChanges(
+                snapshot, explained(oldestNeeded, plan), start, failure -> explain(oldestNeeded, failure));
+    }
+
+    private Optional<SnapshotFile> tagged() {
+        return position.phase() != Position.Phase.ROWS
+                ? Optional.empty()
+                : log.tagged().stream()
+                        .filter(tag -> tag.id() == position.snapshotId())
+                        .findFirst();
+    }
+
+    /** The next snapshot is missing nearly always because it is yet to come. The other causes are looked for seldom. */
+    private void checkWhileIdle() {
+        Instant now = dir.env().clock().instant();
+        if (now.isBefore(nextCheck)) {
+            return;
+        }
+        Optional<SnapshotFile> own = log.get(position.snapshotId());
+        own.ifPresent(this::checkFingerprint);
+        if (own.isEmpty()) {
+            checkRetained(position.nextSnapshotId());
+            if (!position.fingerprint().isEmpty() && log.latestId() < position.snapshotId()) {
+                throw rolledBack();
+            }
+        }
+        nextCheck = now.plus(checkInterval);
+    }
+
+    private void checkFingerprint(SnapshotFile snapshot) {
+        if (!position.fingerprint().isEmpty() && !position.fingerprint().equals(snapshot.fingerprint())) {
+            throw rolledBack();
+        }
+    }
+
+    private void checkRetained(long wanted) {
+        long earliest = log.earliestId();
+        if (wanted < earliest) {
+            throw expired(wanted, earliest);
+        }
+    }
+
+    private <T> T explained(long oldestNeeded, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (WeirException e) {
+            throw explain(oldestNeeded, e);
+        }
+    }
+
+    /** A file that expiry took from under a reader is not damage. */
+    private WeirException explain(long oldestNeeded, WeirException failure) {
+        long earliest = failure.kind() == WeirException.Kind.CORRUPT ? log.earliestId() : 0;
+        return oldestNeeded < earliest ? expired(oldestNeeded, earliest) : failure;
+    }
+
+    private WeirException expired(long wanted, long firstReadable) {
+        return new WeirException(
+                WeirException.Kind.INVALID,
+                "Cannot read the changes of %s: snapshot %s has expired. Start at snapshot %s or later, and raise snapshot.time-retained to keep more."
+                        .formatted(dir.name(), wanted, firstReadable));
+    }
+
+    private WeirException rolledBack() {
+        return new WeirException(
+                WeirException.Kind.INVALID,
+                "Cannot read the changes of %s: snapshot %s was read, and the table has since been rolled back or replaced. Start again with a full read."
+                        .formatted(dir.name(), position.snapshotId()));
+    }
+}
