@@ -20,7 +20,10 @@ final class ValueEncoder {
             scratch.delta.encode(((LongColumn) values).values(), from, to, Byte.SIZE * leaf.storedLength(), out);
             return Encoding.DELTA_BINARY_PACKED;
         }
-        if (to - from >= MIN_DELTA_VALUES && type == Type.BYTE_ARRAY) {
+        // Inside a list or a map, Paimon 2.1 fails on this encoding once a batch spans two pages.
+        if (to - from >= MIN_DELTA_VALUES
+                && type == Type.BYTE_ARRAY
+                && leaf.path().size() == 1) {
             writeLengthsThenBytes((BytesColumn) values, from, to, out, scratch);
             return Encoding.DELTA_BYTE_ARRAY;
         }
