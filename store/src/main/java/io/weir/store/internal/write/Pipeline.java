@@ -24,9 +24,11 @@ import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.read.SortedRun;
 import io.weir.store.internal.route.Finder;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -186,10 +188,13 @@ final class Pipeline implements TableWriter {
             committer.refresh();
             exchange.catchUp();
         }
-        if (upkeep.makeRoom(staging.growing()).orElse(null) instanceof Outcome.Unknown unknown) {
+        List<BucketId> touched = staging.touched();
+        Set<BucketId> needRoom = new LinkedHashSet<>(staging.growing());
+        // A row that was dropped as the duplicate of one in level 0 shows only once that is folded.
+        touched.stream().filter(upkeep::waitsInLevelZero).forEach(needRoom::add);
+        if (upkeep.makeRoom(needRoom).orElse(null) instanceof Outcome.Unknown unknown) {
             return unknown;
         }
-        List<BucketId> touched = staging.touched();
         Edit edit = staging.flush(committer.head());
         Shuffle shuffle = exchange.seal(committer.progress(), reached.keySet());
         return publish(new Attempt(Change.append(start, edit, shuffle, reached), touched));

@@ -129,7 +129,7 @@ final class Upkeep implements AutoCloseable {
         }
     }
 
-    private boolean waitsInLevelZero(BucketId bucket) {
+    boolean waitsInLevelZero(BucketId bucket) {
         return schema.needsLookup() && committer.head().files(bucket).stream().anyMatch(file -> file.level() == 0);
     }
 
