@@ -18,6 +18,22 @@ public record Design(Schema schema, Map<String, String> options) {
     private static final List<String> PARTITION_TYPES =
             List.of("STRING", "STRING", "INT", "BIGINT", "BOOLEAN", "DATE", "DECIMAL(9, 2)", "TIMESTAMP(3)");
 
+    /** None of these may change what a table holds. */
+    private static final List<String> RARE_OPTIONS = List.of(
+            "file.compression=none",
+            "file.compression.zstd-level=5",
+            "metadata.stats-mode=none",
+            "metadata.stats-mode=full",
+            "metadata.stats-mode=truncate(2)",
+            "metadata.stats-dense-store=false",
+            "fields.v0.stats-mode=counts",
+            "manifest.target-file-size=2 kb",
+            "partition.legacy-name=false",
+            "partition.default-name=none",
+            "compaction.size-ratio=200",
+            "compaction.max-size-amplification-percent=0",
+            "lookup.cache-file-retention=1 ms");
+
     /** The ways in which a table can treat its rows. */
     public enum Kind {
         APPEND(),
@@ -72,14 +88,18 @@ public record Design(Schema schema, Map<String, String> options) {
         List<Field> primaryKey = kind == Kind.APPEND ? List.of() : shuffled(random, keys, partitions);
         List<Field> values = Types.fields("v", random.nextInt(1, 7), random, 3);
         List<Field> fields = shuffled(random, shuffled(random, keys, partitions), values);
-        Design design = of(kind, new Schema(fields, names(primaryKey), names(partitions)));
+        Design design = of(kind, new Schema(fields, names(primaryKey), names(partitions)))
+                .with(RARE_OPTIONS.stream()
+                        .filter(option -> random.nextInt(8) == 0)
+                        .toArray(String[]::new));
         return (kind == Kind.APPEND ? design : design.withRandomBuckets(keys, random)).withRandomUpkeep(random);
     }
 
     private Design withRandomBuckets(List<Field> keys, Random random) {
         Design design = random.nextInt(5) == 0 ? with("ignore-delete=true") : this;
         if (random.nextBoolean()) {
-            return design.with("dynamic-bucket.target-row-num=" + oneOf(random, 40, 150, 2_000_000));
+            return design.with("dynamic-bucket.target-row-num=" + oneOf(random, 40, 150, 2_000_000))
+                    .with("dynamic-bucket.max-buckets=" + oneOf(random, -1, -1, 2));
         }
         design = design.with("bucket=" + random.nextInt(1, 4));
         return random.nextInt(3) == 0

@@ -114,8 +114,16 @@ public final class PaimonTable {
 
     private static HashBucketAssigner assigner(FileStoreTable table) {
         long targetRows = table.coreOptions().dynamicBucketTargetRowNum();
+        int maxBuckets = table.coreOptions().dynamicBucketMaxBuckets();
         return new HashBucketAssigner(
-                table.snapshotManager(), "assigner", table.store().newIndexFileHandler(), 1, 1, 0, targetRows, -1);
+                table.snapshotManager(),
+                "assigner",
+                table.store().newIndexFileHandler(),
+                1,
+                1,
+                0,
+                targetRows,
+                maxBuckets);
     }
 
     public void compactFully() throws Exception {
