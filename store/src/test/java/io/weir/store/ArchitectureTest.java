@@ -39,11 +39,12 @@ class ArchitectureTest {
             "read: key option file merge meta",
             "commit: key option file meta",
             "lookup: key option file merge meta read",
+            "inbox: key option file merge meta read commit",
             "route: key option file merge meta read lookup",
             "lsm: key option file merge meta read lookup",
             "maintain: key option file meta commit lsm",
-            "write: key option file merge meta read commit lookup route lsm maintain",
-            "table: key option file merge meta read commit lookup route lsm write maintain");
+            "write: key option file merge meta read commit lookup inbox route lsm maintain",
+            "table: key option file merge meta read commit lookup inbox route lsm write maintain");
 
     private static final Pattern AMBIENT = Pattern.compile(String.join(
             "|",
