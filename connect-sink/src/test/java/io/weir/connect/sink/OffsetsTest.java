@@ -165,13 +165,19 @@ class OffsetsTest extends SinkFixture {
     }
 
     @Test
-    void aTopicRecreatedUnderARunningTaskFails() {
+    void aTopicRecreatedUnderARunningTaskFailsAndLosesNoOtherRecord() {
+        kafka.create(T1);
         sendNumbers(T0, 0, 5);
         Worker worker = worker().start().drain();
         kafka.recreate(T0);
         sendNumbers(T0, 5, 6);
+        sendNumbers(T1, 6, 7);
         worker.resetConsumer(T0);
         assertThatThrownBy(() -> worker.poll(1)).hasMessageContainingAll("at offset 0", "offset 5", "recreated");
+        worker.close();
+        assertThat(kafka.committed(T1))
+                .as("the record that came first in the same poll")
+                .isZero();
     }
 
     @Test

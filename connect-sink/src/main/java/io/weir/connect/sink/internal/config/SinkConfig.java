@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -272,6 +273,9 @@ public final class SinkConfig {
             }
             TableKey.parse(key).ifPresent(parsed -> {
                 aKeyOfTable.putIfAbsent(parsed.table(), key);
+                if (routing instanceof Routing.ByField && !isLowerCase(parsed.table())) {
+                    problems.add(key, "Write the table's name in lower case, as weir.route-field does.");
+                }
                 Given rival = forOne.computeIfAbsent(parsed.table(), unused -> new HashMap<>())
                         .put(parsed.setting(), new Given(key, value));
                 if (rival != null) {
@@ -288,8 +292,12 @@ public final class SinkConfig {
 
     private TableSettings tableSettings(Map<String, Given> settings, Problems problems) {
         TableSettings table = new TableSettings(settings, evolves(), problems);
-        table.checkDefinition(problems);
+        NewTable.check(table, problems);
         return table;
+    }
+
+    private static boolean isLowerCase(String name) {
+        return name.equals(name.toLowerCase(Locale.ROOT));
     }
 
     private Object value(String key) {

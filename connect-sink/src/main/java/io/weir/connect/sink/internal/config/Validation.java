@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigValue;
 
@@ -97,7 +98,9 @@ public final class Validation {
             for (String name : tables) {
                 warehouse
                         .find(name)
-                        .ifPresent(table -> config.table(name).conflicts(table).forEach(problems::add));
+                        .ifPresent(table -> new ExistingTable(table, config.table(name))
+                                .conflicts()
+                                .forEach(problems::add));
             }
         } catch (WeirException e) {
             problems.add(Settings.WAREHOUSE, String.valueOf(e.getMessage()));
@@ -117,11 +120,19 @@ public final class Validation {
             return List.of(); // Connect reports this itself.
         }
         return warehouse.tables().stream()
-                .filter(table -> PartitionNames.feeding(warehouse, table, config.sinkId()).stream()
-                        .map(partition -> partition.topic())
-                        .filter(topics.asMatchPredicate())
-                        .flatMap(topic -> config.routing().ofTopic(topic).stream())
-                        .anyMatch(target -> target.table().equals(table)))
+                .filter(table -> isFedBy(topics, warehouse, table))
                 .toList();
+    }
+
+    private boolean isFedBy(Pattern topics, Warehouse warehouse, String table) {
+        try {
+            return PartitionNames.feeding(warehouse, table, config.sinkId()).stream()
+                    .map(TopicPartition::topic)
+                    .filter(topics.asMatchPredicate())
+                    .flatMap(topic -> config.routing().ofTopic(topic).stream())
+                    .anyMatch(target -> target.table().equals(table));
+        } catch (WeirException e) {
+            return false; // Damage to another's table is no fault of these settings. The task reports any to its own.
+        }
     }
 }

@@ -88,7 +88,16 @@ public final class WeirSinkTask extends SinkTask {
 
     @Override
     public void put(Collection<SinkRecord> records) {
-        Handoff shared = handoff();
+        try {
+            handOver(records, handoff());
+        } catch (RuntimeException | Error e) {
+            // Connect still calls preCommit, which must not pass records that were admitted and never queued.
+            handoff().fail(e);
+            throw e;
+        }
+    }
+
+    private void handOver(Collection<SinkRecord> records, Handoff shared) {
         rethrow(shared.failure());
         Map<TopicPartition, Long> seeks = shared.offer(records, RecordSizes.of(records));
         if (!seeks.isEmpty()) {

@@ -9,6 +9,7 @@ import io.weir.schema.internal.event.BinaryFormat;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
@@ -127,6 +128,11 @@ final class WriterLoop implements Runnable {
         @Override
         public Set<TopicPartition> assignment() {
             return handoff.assignment();
+        }
+
+        @Override
+        public Instant now() {
+            return config.env().clock().instant();
         }
 
         @Override

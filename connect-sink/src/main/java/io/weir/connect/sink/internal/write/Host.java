@@ -1,6 +1,7 @@
 package io.weir.connect.sink.internal.write;
 
 import io.weir.store.api.WeirException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
@@ -11,6 +12,8 @@ import org.apache.kafka.connect.sink.SinkRecord;
 public interface Host {
     /** The partitions that the task reads. */
     Set<TopicPartition> assignment();
+
+    Instant now();
 
     /** Hands over a bad record that is tolerated. */
     void report(SinkRecord record, DataException error);

@@ -46,7 +46,7 @@ public final class Pipeline implements AutoCloseable {
         reader = new EventReader(config.limits(), avro);
         tables = new Tables(shared);
         router = new Router(config.routing(), tables);
-        idleOffsetsDue = config.env().clock().instant().plus(IDLE_OFFSETS_INTERVAL);
+        idleOffsetsDue = host.now().plus(IDLE_OFFSETS_INTERVAL);
     }
 
     /** The offset that its table holds, for each of these partitions whose whole topic goes to one table. */
@@ -209,7 +209,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** Keeps a topic's only table abreast of it, or a restart would go back over every filtered record. */
     private void followSources() {
-        Instant now = config.env().clock().instant();
+        Instant now = shared.host().now();
         boolean idleToo = !now.isBefore(idleOffsetsDue);
         if (idleToo) {
             idleOffsetsDue = now.plus(IDLE_OFFSETS_INTERVAL);

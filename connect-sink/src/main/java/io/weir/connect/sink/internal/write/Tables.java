@@ -1,5 +1,6 @@
 package io.weir.connect.sink.internal.write;
 
+import io.weir.connect.sink.internal.config.ExistingTable;
 import io.weir.connect.sink.internal.config.Settings;
 import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.connect.sink.internal.config.TableSettings;
@@ -118,12 +119,12 @@ final class Tables {
     }
 
     private TableSink open(String name, Table table) {
-        TableSettings settings = config.table(name);
-        Map<String, String> conflicts = settings.conflicts(table);
+        ExistingTable existing = new ExistingTable(table, config.table(name));
+        Map<String, String> conflicts = existing.conflicts();
         if (!conflicts.isEmpty()) {
             throw new ConnectException(String.join(" ", conflicts.values()));
         }
-        List<String> unapplied = settings.unappliedOptions(table);
+        Set<String> unapplied = existing.unappliedOptions().keySet();
         if (!unapplied.isEmpty()) {
             LOG.warn("Table {} keeps its own values of {}: options only apply to a new table.", name, unapplied);
         }

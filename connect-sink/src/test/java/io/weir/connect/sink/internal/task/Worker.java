@@ -30,6 +30,7 @@ public final class Worker implements AutoCloseable {
     private final Kafka kafka;
     private final Map<String, String> settings;
     private final Map<TopicPartition, Long> positions = new LinkedHashMap<>();
+    private final Map<TopicPartition, Long> furthest = new HashMap<>();
     private final Map<TopicPartition, Long> seeks = new HashMap<>();
     private final Set<TopicPartition> paused = new HashSet<>();
     private UnaryOperator<Storage> storage = UnaryOperator.identity();
@@ -118,6 +119,7 @@ public final class Worker implements AutoCloseable {
         });
         task.put(records);
         positions.putAll(consumed);
+        consumed.forEach((partition, offset) -> furthest.merge(partition, offset, Math::max));
         return records.size();
     }
 
@@ -140,7 +142,7 @@ public final class Worker implements AutoCloseable {
         Map<TopicPartition, OffsetAndMetadata> current = new HashMap<>();
         partitions.forEach(partition -> current.put(partition, new OffsetAndMetadata(positions.get(partition))));
         task.preCommit(current).forEach((partition, offset) -> {
-            if (offset.offset() > positions.get(partition)) {
+            if (offset.offset() > furthest.getOrDefault(partition, 0L) && offset.offset() > positions.get(partition)) {
                 throw new AssertionError("The task committed beyond what it was given in " + partition);
             }
             kafka.commit(partition, offset.offset());

@@ -1,0 +1,89 @@
+package io.weir.connect.sink.internal.config;
+
+import io.weir.store.Weir;
+import io.weir.store.api.WeirException;
+import io.weir.store.data.DataType;
+import io.weir.store.data.Field;
+import io.weir.store.data.Schema;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Has the store check the table that settings describe, as far as that is known before its first record. */
+final class NewTable {
+    private static final Pattern COLUMN_OPTION = Pattern.compile("fields\\.(.+)\\.[^.]+");
+
+    private final TableSettings settings;
+    private final Problems problems;
+    /** The declared columns, and a stand-in for each other one that a setting names. */
+    private final List<Field> fields;
+
+    private NewTable(TableSettings settings, Problems problems) {
+        this.settings = settings;
+        this.problems = problems;
+        this.fields = new ArrayList<>(settings.columns());
+    }
+
+    static void check(TableSettings settings, Problems problems) {
+        new NewTable(settings, problems).check();
+    }
+
+    /** Each step adds a setting to the one before, so that a refusal is laid at that setting's door. */
+    private void check() {
+        column("_any_other_column");
+        List<String> key = settings.primaryKey().stream().map(this::column).toList();
+        List<String> partitions =
+                settings.partitionKeys().stream().map(this::column).toList();
+        Map<String, String> options = settings.givenOptions();
+        TableSettings.names(options.getOrDefault("bucket-key", "")).forEach(this::column);
+        options.keySet().stream()
+                .map(COLUMN_OPTION::matcher)
+                .filter(Matcher::matches)
+                .forEach(option -> column(option.group(1)));
+
+        boolean sound = accepts(Settings.COLUMNS, new Schema(fields, List.of(), List.of()))
+                && accepts(Settings.PRIMARY_KEY, new Schema(fields, key, List.of()))
+                && accepts(Settings.PARTITION_BY, new Schema(fields, key, partitions));
+        try {
+            Weir.checkOptions(options);
+            if (sound && !key.isEmpty()) {
+                Weir.check(new Schema(fields, key, partitions), settings.options(true));
+            }
+        } catch (WeirException e) {
+            String message = String.valueOf(e.getMessage());
+            problems.add(settings.keyOf(firstOptionIn(message)), message);
+        }
+    }
+
+    private boolean accepts(String setting, Schema schema) {
+        try {
+            Weir.check(schema, Map.of());
+            return true;
+        } catch (WeirException e) {
+            problems.add(settings.keyOf(setting), String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    /** The name as the column spells it. */
+    private String column(String name) {
+        for (Field field : fields) {
+            if (field.name().equalsIgnoreCase(name)) {
+                return field.name();
+            }
+        }
+        fields.add(Field.of(name, DataType.BIGINT));
+        return name;
+    }
+
+    private String firstOptionIn(String message) {
+        return settings.givenOptions().keySet().stream()
+                .filter(message::contains)
+                .min(Comparator.<String>comparingInt(message::indexOf).thenComparingInt(option -> -option.length()))
+                .map(option -> Settings.OPTIONS_PREFIX + option)
+                .orElse(Settings.PRIMARY_KEY);
+    }
+}
