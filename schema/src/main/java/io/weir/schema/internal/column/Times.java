@@ -29,6 +29,9 @@ public final class Times {
     /** All timestamp columns end where 64 bits of microseconds do, so that they can be widened. */
     private static final long MAX_SECONDS = Long.MAX_VALUE / 1_000_000;
 
+    /** The first whole millisecond. Paimon reads an earlier instant, but overflows when it compacts it. */
+    private static final long EARLIEST_MICROS = Long.MIN_VALUE / 1000 * 1000;
+
     /** Debezium sends PostgreSQL's infinite timestamps as this number or a greater one, whatever the unit. */
     private static final long INFINITY = 9_223_372_036_825_200_000L;
 
@@ -186,7 +189,7 @@ public final class Times {
             readInfinity(number > 0);
             return;
         }
-        split(number, digits);
+        split(digits == 6 ? Math.max(number, EARLIEST_MICROS) : number, digits);
         infinite = digits == 6 && (number >= INFINITY || number <= -INFINITY);
         if (!infinite && (seconds < -MAX_SECONDS || seconds >= MAX_SECONDS)) {
             throw new BadRecordException("The timestamp lies more than 292,000 years from 1970.");
@@ -194,7 +197,7 @@ public final class Times {
     }
 
     private void readInfinity(boolean latest) {
-        split(latest ? Long.MAX_VALUE : Long.MIN_VALUE, 6);
+        split(latest ? Long.MAX_VALUE : EARLIEST_MICROS, 6);
         infinite = true;
     }
 

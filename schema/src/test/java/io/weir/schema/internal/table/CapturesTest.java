@@ -34,7 +34,7 @@ class CapturesTest {
     private static final String FIRST_DAY = LocalDate.ofEpochDay(-2_147_472_691).toString();
     private static final String POINT = "[1.5, 2.0, 0101000000000000000000f83f0000000000000040, null]";
     private static final String LATEST = "+294247-01-10T04:00:54.775807";
-    private static final String EARLIEST = "-290308-12-21T19:59:05.224192";
+    private static final String EARLIEST = "-290308-12-21T19:59:05.225";
 
     /** Where the events say less than the database, or say it otherwise: what they say, by capture and column, row by row. */
     private static final Map<String, List<String>> CARRIED = Map.ofEntries(
