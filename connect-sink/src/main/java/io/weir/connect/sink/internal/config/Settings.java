@@ -6,14 +6,12 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.SettingGroup;
 import io.weir.schema.internal.value.Limits;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.ConfigDef.Validator;
-import org.apache.kafka.common.config.ConfigDef.Width;
-import org.jspecify.annotations.Nullable;
 
 /** Declares each setting once, for parsing, validation and the manual. */
 public final class Settings {
@@ -61,15 +59,15 @@ public final class Settings {
 
     public static ConfigDef definition() {
         ConfigDef definition = new ConfigDef();
-        routing(new Group(definition, "Warehouse and routing", Importance.HIGH));
-        tables(new Group(definition, "Tables", Importance.MEDIUM));
-        commits(new Group(definition, "Commits and resources", Importance.MEDIUM));
-        limits(new Group(definition, "Limits", Importance.LOW));
+        routing(new SettingGroup(definition, "Warehouse and routing", Importance.HIGH));
+        tables(new SettingGroup(definition, "Tables", Importance.MEDIUM));
+        commits(new SettingGroup(definition, "Commits and resources", Importance.MEDIUM));
+        limits(new SettingGroup(definition, "Limits", Importance.LOW));
         RegistryConfig.configDef(REGISTRY_PREFIX).configKeys().values().forEach(definition::define);
         return definition;
     }
 
-    private static void routing(Group group) {
+    private static void routing(SettingGroup group) {
         group.define(WAREHOUSE, STRING, ConfigDef.NO_DEFAULT_VALUE, new ConfigDef.NonEmptyString(), """
                 The folder that holds the tables: an absolute path or a `file:` URI. Table `db.t` is at \
                 `<warehouse>/db.db/t`.""");
@@ -84,7 +82,7 @@ public final class Settings {
                 `weir.topic-to-table`.""");
     }
 
-    private static void tables(Group group) {
+    private static void tables(SettingGroup group) {
         group.text(PRIMARY_KEY, "", """
                 Comma-separated key columns. If empty, a change record's table takes the fields of its key, and any \
                 other is an append table.""");
@@ -108,7 +106,7 @@ public final class Settings {
                 Must be `false`: this version writes no Iceberg metadata.""");
     }
 
-    private static void commits(Group group) {
+    private static void commits(SettingGroup group) {
         group.define(COMMIT_INTERVAL, LONG, 10_000L, Range.between(1, YEAR_MILLIS), """
                 The time from one commit to the next. Commits also happen on each of Connect's offset flushes, and \
                 when the memory is spent.""");
@@ -127,7 +125,7 @@ public final class Settings {
                 How long storage may keep failing before the task does.""");
     }
 
-    private static void limits(Group group) {
+    private static void limits(SettingGroup group) {
         Limits limits = Limits.DEFAULT;
         group.limit(MAX_TABLES, 1000, "The most tables that the connector creates.");
         group.limit(MAX_COLUMNS, limits.columns(), "The most columns that a table gets by inference.");
@@ -135,20 +133,5 @@ public final class Settings {
         group.limit(MAX_RECORD_BYTES, limits.recordBytes(), "The size of the largest record value.");
         group.limit(MAX_KEY_BYTES, limits.keyBytes(), "The size of the largest key.");
         group.limit(MAX_VALUES, limits.values(), "The most values in one record, counting nested ones.");
-    }
-
-    private record Group(ConfigDef definition, String name, Importance importance) {
-        void text(String key, String fallback, String doc) {
-            define(key, STRING, fallback, null, doc);
-        }
-
-        void limit(String key, int fallback, String doc) {
-            define(key, INT, fallback, Range.atLeast(1), doc);
-        }
-
-        void define(String key, ConfigDef.Type type, Object fallback, @Nullable Validator validator, String doc) {
-            int order = definition.names().size();
-            definition.define(key, type, fallback, validator, importance, doc, name, order, Width.NONE, key);
-        }
     }
 }

@@ -7,6 +7,7 @@ import io.weir.connect.sink.internal.route.TopicRule;
 import io.weir.schema.internal.avro.AvroFormat;
 import io.weir.schema.internal.event.BinaryFormat;
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.Problems;
 import io.weir.schema.internal.value.Limits;
 import io.weir.store.Weir;
 import io.weir.store.api.Env;

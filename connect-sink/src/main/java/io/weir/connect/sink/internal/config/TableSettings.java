@@ -1,5 +1,6 @@
 package io.weir.connect.sink.internal.config;
 
+import io.weir.schema.internal.settings.Problems;
 import io.weir.schema.internal.table.KafkaColumn;
 import io.weir.schema.internal.table.PartitionField;
 import io.weir.schema.internal.table.Retractions;

@@ -1,6 +1,8 @@
 package io.weir.connect.sink.internal.config;
 
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.Problems;
+import io.weir.schema.internal.settings.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,14 +55,10 @@ final class UnknownKeys {
                 && Spelling.nearest(key, declared).isEmpty()) {
             return Optional.of(notPerTable(key));
         }
-        if (key.startsWith(Settings.PREFIX) || hasMisspeltPrefix(key)) {
+        if (Spelling.isMeantForWeir(key)) {
             return Optional.of("Weir has no setting %s.%s".formatted(key, suggestion(key, declared)));
         }
         return Optional.empty();
-    }
-
-    private static boolean hasMisspeltPrefix(String key) {
-        return key.matches("(?i)(weir|wier|wei|weird)[._-].*");
     }
 
     private static String suggestion(String key, Set<String> declared) {

@@ -4,13 +4,13 @@ import io.weir.connect.sink.internal.route.NameTemplate.Target;
 import io.weir.connect.sink.internal.route.PartitionNames;
 import io.weir.connect.sink.internal.route.Routing;
 import io.weir.connect.sink.internal.route.TableNames;
+import io.weir.schema.internal.settings.Problems;
+import io.weir.schema.internal.settings.Spelling;
 import io.weir.store.Weir;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +19,6 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.Config;
-import org.apache.kafka.common.config.ConfigValue;
 
 /** Answers Connect's {@code validate}: the settings by themselves, then against the topics and the existing tables. */
 public final class Validation {
@@ -36,16 +35,7 @@ public final class Validation {
         if (validation.problems.isEmpty()) {
             validation.checkExistingTables(validation.checkTopics());
         }
-        Map<String, ConfigValue> values = new LinkedHashMap<>();
-        for (ConfigValue value : Settings.definition().validate(properties)) {
-            values.put(value.name(), new ConfigValue(value.name(), value.value(), List.of(), new ArrayList<>()));
-        }
-        validation
-                .problems
-                .byKey()
-                .forEach((key, messages) ->
-                        messages.forEach(values.computeIfAbsent(key, ConfigValue::new)::addErrorMessage));
-        return new Config(List.copyOf(values.values()));
+        return validation.problems.toConfig(Settings.definition(), properties);
     }
 
     /** Returns the tables that the listed topics go to. */

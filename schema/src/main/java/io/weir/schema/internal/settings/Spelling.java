@@ -1,4 +1,4 @@
-package io.weir.connect.sink.internal.config;
+package io.weir.schema.internal.settings;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -6,15 +6,20 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Finds what a misspelt name was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
+    /** Whether a key starts with {@code weir.}, or with a slip of it. */
+    public static boolean isMeantForWeir(String key) {
+        return key.matches("(?is)(weir|wier|wei|weird)[._-].*");
+    }
+
     /** A sentence that suggests the nearest candidate, after a space; empty if none is near. */
-    static String suggest(String name, Collection<String> candidates) {
+    public static String suggest(String name, Collection<String> candidates) {
         return nearest(name, candidates).map(" Did you mean %s?"::formatted).orElse("");
     }
 
-    static Optional<String> nearest(String name, Collection<String> candidates) {
+    public static Optional<String> nearest(String name, Collection<String> candidates) {
         String typed = fold(name);
         return candidates.stream()
                 .sorted()

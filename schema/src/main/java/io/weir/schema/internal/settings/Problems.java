@@ -1,4 +1,4 @@
-package io.weir.connect.sink.internal.config;
+package io.weir.schema.internal.settings;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -6,13 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigValue;
 
 /** What is wrong with a configuration, by key, so that a user sees all of it at once. */
-final class Problems {
+public final class Problems {
     private final Map<String, List<String>> byKey = new LinkedHashMap<>();
 
-    void add(String key, String message) {
+    public void add(String key, String message) {
         List<String> messages = byKey.computeIfAbsent(key, unused -> new ArrayList<>());
         if (!messages.contains(message)) {
             messages.add(message);
@@ -20,7 +23,7 @@ final class Problems {
     }
 
     /** What {@code parser} returns; or, if it refuses the key's value, {@code fallback}. */
-    <T> T parse(String key, Supplier<T> parser, T fallback) {
+    public <T> T parse(String key, Supplier<T> parser, T fallback) {
         try {
             return parser.get();
         } catch (IllegalArgumentException e) {
@@ -29,15 +32,26 @@ final class Problems {
         }
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return byKey.isEmpty();
     }
 
-    Map<String, List<String>> byKey() {
+    public Map<String, List<String>> byKey() {
         return byKey;
     }
 
-    void throwIfAny() {
+    /** The answer to Connect's {@code validate}: each setting's value, with these problems and no others. */
+    public Config toConfig(ConfigDef definition, Map<String, String> properties) {
+        Map<String, ConfigValue> values = new LinkedHashMap<>();
+        for (ConfigValue value : definition.validate(properties)) {
+            values.put(value.name(), new ConfigValue(value.name(), value.value(), List.of(), new ArrayList<>()));
+        }
+        byKey.forEach(
+                (key, messages) -> messages.forEach(values.computeIfAbsent(key, ConfigValue::new)::addErrorMessage));
+        return new Config(List.copyOf(values.values()));
+    }
+
+    public void throwIfAny() {
         if (!isEmpty()) {
             throw new ConfigException(byKey.entrySet().stream()
                     .map(entry -> entry.getKey() + ": " + String.join(" ", entry.getValue()))
