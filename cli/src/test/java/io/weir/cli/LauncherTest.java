@@ -32,7 +32,7 @@ class LauncherTest {
         project = outside.resolve("my project");
         script(project.resolve("weir"), Files.readString(Path.of("../weir")));
         Files.createFile(project.resolve("pom.xml"));
-        for (String module : List.of("store", "cli", "connect-sink")) {
+        for (String module : List.of("store", "cli", "connect-sink", "connect-source")) {
             Files.createFile(Files.createDirectories(project.resolve(module + "/src/main"))
                     .resolve("A.java"));
         }

@@ -2,8 +2,7 @@ package io.weir.cli.internal.command;
 
 import io.weir.cli.internal.print.Format;
 import io.weir.cli.internal.print.RowPrinter;
-import io.weir.store.api.ChangeStream;
-import io.weir.store.api.Table;
+import io.weir.store.api.ChangeSet;
 import io.weir.store.data.Batch;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
@@ -14,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Prints changes behind their kind and snapshot, and keeps up with a schema that grows meanwhile. */
-final class ChangePrinter {
+final class ChangePrinter implements AutoCloseable {
     private final Context context;
     private final FormatOption output;
     private List<Field> fields = List.of();
@@ -25,21 +24,29 @@ final class ChangePrinter {
         this.output = output;
     }
 
-    /** Prints and flushes the changes of snapshots {@code from} to {@code to}; of an empty range, just the header. */
-    void print(Table table, long from, long to) throws IOException {
-        RowPrinter printer = printerFor(table.schema(), from);
-        if (from > to) {
-            printer.flush();
-            return;
+    /** Starts the output, so that it has a header even without changes. */
+    void begin(Schema schema, long nextSnapshot) throws IOException {
+        printerFor(schema, nextSnapshot);
+    }
+
+    void print(ChangeSet changes, Schema schema) throws IOException {
+        RowPrinter printer = printerFor(schema, changes.snapshot().id());
+        Batch batch = new Batch(schema.fields());
+        while (changes.next(batch)) {
+            print(batch, changes.snapshot().id(), printer);
         }
-        // Closing a printer only flushes it, so that even a failure leaves whole lines behind.
-        try (ChangeStream changes = table.changes(from, to);
-                printer) {
-            Batch batch = new Batch(table.schema().fields());
-            while (changes.poll(batch)) {
-                print(batch, changes.snapshotId(), printer);
-            }
+    }
+
+    void flush() throws IOException {
+        if (current != null) {
+            current.flush();
         }
+    }
+
+    /** Only flushes, so that even a failure leaves whole lines behind. */
+    @Override
+    public void close() throws IOException {
+        flush();
     }
 
     private static void print(Batch batch, long snapshot, RowPrinter printer) throws IOException {
@@ -62,6 +69,7 @@ final class ChangePrinter {
                     "The table's columns changed, and CSV has only one header. Continue with --from %s."
                             .formatted(nextSnapshot));
         }
+        flush();
         fields = schema.fields();
         List<Field> shown = new ArrayList<>();
         shown.add(Field.of(unusedName(schema, "_kind"), DataType.STRING));

@@ -2,9 +2,11 @@ package io.weir.cli.internal.command;
 
 import io.weir.cli.internal.command.TableArgument.TableHandle;
 import io.weir.store.api.At;
+import io.weir.store.api.Position;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.Table;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,8 +17,6 @@ import picocli.CommandLine.Option;
         description = "Print a table's changes, each with its _kind and _snapshot.",
         abbreviateSynopsis = true)
 final class ChangesCommand implements Subcommand {
-    private static final long POLL_MILLIS = 200;
-
     @Mixin
     TableArgument table = new TableArgument();
 
@@ -34,7 +34,10 @@ final class ChangesCommand implements Subcommand {
     @Option(names = "--follow", description = "Wait for new snapshots, until --to or an interrupt.")
     boolean follow;
 
-    @Option(names = "--consumer", hidden = true)
+    @Option(
+            names = "--consumer",
+            paramLabel = "ID",
+            description = "Resume where this id stopped, and keep what it has not read from expiring.")
     @Nullable
     String consumer;
 
@@ -44,17 +47,19 @@ final class ChangesCommand implements Subcommand {
         try (TableHandle handle = table.open(context)) {
             Table source = handle.table();
             long latest = latestId(source);
-            long first = from != null ? from : earliestId(source, latest);
+            Optional<String> id = Optional.ofNullable(consumer);
+            Optional<Position> stored = id.flatMap(source.consumers()::find);
+            Position start = stored.orElseGet(() -> Position.before(from != null ? from : earliestId(source, latest)));
             long last = to != null ? to : follow ? Long.MAX_VALUE : latest;
-            checkRange(first, last, latest);
-            print(handle, first, last, new ChangePrinter(context, output));
+            // A stored position that is out of range is the feed's to explain.
+            checkRange(stored.isPresent() ? 1 : start.snapshotId(), last, latest);
+            try (ChangePrinter printer = new ChangePrinter(context, output)) {
+                new ChangeFollower(handle, printer, id).print(start, last);
+            }
         }
     }
 
     private void checkOptions() {
-        if (consumer != null) {
-            throw CommandException.usage("--consumer is not supported yet. Resume with --from.");
-        }
         if ((from != null && from < 1) || (to != null && to < 1)) {
             throw CommandException.usage("Snapshots are numbered from 1.");
         }
@@ -71,34 +76,6 @@ final class ChangesCommand implements Subcommand {
         }
         if (to != null && last < first) {
             throw CommandException.failure("Snapshot %s has expired; the oldest is %s.".formatted(last, first));
-        }
-    }
-
-    private static void print(TableHandle handle, long first, long last, ChangePrinter printer) throws IOException {
-        Table source = handle.table();
-        long next = first;
-        boolean started = false;
-        while (true) {
-            long reached = Math.min(last, latestId(source));
-            if (reached >= next || !started) {
-                // Opened after the snapshot was seen, so that its schema has all of that snapshot's columns.
-                printer.print(handle.table(), next, reached);
-                next = Math.max(next, reached + 1);
-                started = true;
-            }
-            if (reached == last || !pause()) {
-                return;
-            }
-        }
-    }
-
-    private static boolean pause() {
-        try {
-            Thread.sleep(POLL_MILLIS);
-            return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
         }
     }
 

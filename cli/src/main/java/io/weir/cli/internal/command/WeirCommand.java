@@ -33,13 +33,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
             GetCommand.class,
             ChangesCommand.class,
             CompactCommand.class,
-            ExpireCommand.class
+            ExpireCommand.class,
+            TagCommand.class,
+            ConsumerCommand.class
         },
         footer = "%nExit status: 0 for success, 1 for a failure, 2 for wrong usage.")
 public final class WeirCommand {
     private static final int OUTPUT_BUFFER_CHARS = 1 << 16;
     private static final List<String> NOT_BUILT =
-            List.of("alter", "history", "sql", "clean", "tag", "rollback", "rescale", "plan", "status", "verify", "ui");
+            List.of("alter", "history", "sql", "clean", "rollback", "rescale", "plan", "status", "verify", "ui");
 
     @Option(
             names = {"-h", "--help"},

@@ -31,7 +31,6 @@ class UsageTest {
             scna t                                  | 2 | There is no command 'scna'
             sql --warehouse w                       | 2 | 'sql' is not supported yet
             history t                               | 2 | 'history' is not supported yet
-            changes t --consumer c                  | 2 | --consumer is not supported yet
             compact t                               | 2 | without --full is not supported yet
             compact t --full --follow               | 2 | --follow is not supported yet
             scan db.t$snapshots                     | 1 | '$snapshots' are not supported yet
