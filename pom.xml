@@ -23,6 +23,7 @@
     <module>registry-stub</module>
     <module>schema</module>
     <module>connect-sink</module>
+    <module>connect-source</module>
     <module>cli</module>
     <module>dist</module>
     <module>demo/servers</module>

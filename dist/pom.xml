@@ -35,6 +35,22 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-connect-source</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <!-- The worker supplies these. -->
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

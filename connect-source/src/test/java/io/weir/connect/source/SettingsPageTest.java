@@ -1,0 +1,28 @@
+package io.weir.connect.source;
+
+import io.weir.connect.source.internal.config.Settings;
+import io.weir.schema.internal.settings.SettingsPage;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** Generates {@code docs/source-settings.md}. */
+class SettingsPageTest {
+    private static final String COMMAND = SettingsPage.command("connect-source");
+
+    private static final String HEAD = """
+            # Source settings
+
+            <!-- Generated from the connector's ConfigDef by: %s -->
+
+            The settings of `io.weir.connect.source.WeirSourceConnector`. It needs `weir.warehouse`, and `weir.tables` or
+            `weir.tables.regex`. Any other key that starts with `weir.` is refused, with the nearest real one.
+            [The source's page](source.md) shows them in use.
+            """;
+
+    @Test
+    void isCurrent() throws IOException {
+        String page = HEAD.formatted(COMMAND) + SettingsPage.tables(Settings.definition());
+        SettingsPage.assertCurrent(Path.of("../docs/source-settings.md"), page, COMMAND);
+    }
+}
