@@ -1,5 +1,6 @@
 package io.weir.connect.sink.internal.config;
 
+import io.weir.schema.internal.settings.Problems;
 import io.weir.store.Weir;
 import io.weir.store.api.WeirException;
 import io.weir.store.data.DataType;
