@@ -8,6 +8,7 @@ import io.weir.connect.sink.internal.write.OffsetChange;
 import io.weir.store.Weir;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,12 +56,13 @@ public final class WeirSinkConnector extends SinkConnector {
 
     @Override
     public List<Map<String, String>> taskConfigs(int maxTasks) {
-        if (maxTasks > 1) {
-            LOG.warn(
-                    "tasks.max is {}, but this version runs one task. Use several connectors for separate tables.",
-                    maxTasks);
+        List<Map<String, String>> tasks = new ArrayList<>();
+        for (int id = 0; id < maxTasks; id++) {
+            Map<String, String> task = new HashMap<>(properties);
+            task.put(WeirSinkTask.ID, Integer.toString(id));
+            tasks.add(task);
         }
-        return List.of(new HashMap<>(properties));
+        return tasks;
     }
 
     /** The tables hold offsets too, so they have to follow a reset or a patch through Connect's REST API. */

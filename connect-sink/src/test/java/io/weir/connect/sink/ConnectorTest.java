@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 
 class ConnectorTest extends SinkFixture {
     @Test
-    void isFoundByTheServiceLoaderAndStartsOneTask() {
+    void isFoundByTheServiceLoaderAndNumbersItsTasks() {
         SinkConnector connector =
                 ServiceLoader.load(SinkConnector.class).findFirst().orElseThrow();
         assertThat(connector).isInstanceOf(WeirSinkConnector.class);
         connector.start(settings());
-        assertThat(connector.taskConfigs(8)).containsExactly(settings());
+        assertThat(connector.taskConfigs(2)).containsExactly(settings("task.id=0"), settings("task.id=1"));
     }
 
     @Test

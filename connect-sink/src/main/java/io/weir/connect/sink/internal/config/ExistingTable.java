@@ -12,8 +12,13 @@ import java.util.Set;
 /** Compares a table with the settings for it, which shape only a new one. */
 public record ExistingTable(Table table, TableSettings settings) {
     /** The options that decide what a table's rows mean and where they go. */
-    private static final Set<String> DEFINING_OPTIONS =
-            Set.of("bucket", "bucket-key", TableSettings.PRODUCER, TableSettings.MERGE_ENGINE, "ignore-delete");
+    private static final Set<String> DEFINING_OPTIONS = Set.of(
+            "bucket",
+            "bucket-key",
+            "dynamic-bucket.initial-buckets",
+            TableSettings.PRODUCER,
+            TableSettings.MERGE_ENGINE,
+            "ignore-delete");
 
     /** The ways in which the table contradicts the settings, by the key to change. */
     public Map<String, String> conflicts() {

@@ -32,6 +32,7 @@ public final class Settings {
     public static final String SINK_ID = "weir.sink-id";
     public static final String RETRY_BACKOFF = "weir.retry.backoff.ms";
     public static final String RETRY_TIMEOUT = "weir.retry.timeout.ms";
+    public static final String TAKEOVER = "weir.takeover.ms";
     public static final String MEMORY = "weir.memory";
     public static final String CACHE_DIR = "weir.cache.dir";
     public static final String MAX_TABLES = "weir.limits.tables";
@@ -110,6 +111,9 @@ public final class Settings {
         group.define(COMMIT_INTERVAL, LONG, 10_000L, Range.between(1, YEAR_MILLIS), """
                 The time from one commit to the next. Commits also happen on each of Connect's offset flushes, and \
                 when the memory is spent.""");
+        group.define(TAKEOVER, LONG, 0L, Range.between(0, YEAR_MILLIS), """
+                How long staged rows wait for the task that owns their slot, before another takes it over. With 0, \
+                a minute or three commit intervals, whichever is longer.""");
         group.text(MEMORY, "256mb", """
                 The heap that a task may fill with records and rows, for all its tables together. At least `1mb`.""");
         group.text(CACHE_DIR, "", """

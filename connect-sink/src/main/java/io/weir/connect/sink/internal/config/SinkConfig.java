@@ -120,6 +120,13 @@ public final class SinkConfig {
         return millis(Settings.COMMIT_INTERVAL);
     }
 
+    public Duration takeoverPatience() {
+        Duration chosen = millis(Settings.TAKEOVER);
+        return chosen.isZero()
+                ? Duration.ofMillis(Math.max(60_000, 3 * commitInterval().toMillis()))
+                : chosen;
+    }
+
     public Duration retryBackoff() {
         return millis(Settings.RETRY_BACKOFF);
     }

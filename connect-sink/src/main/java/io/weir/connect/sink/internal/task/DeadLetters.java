@@ -1,26 +1,28 @@
 package io.weir.connect.sink.internal.task;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** The reports of one epoch that Connect has not yet acknowledged. The writer's thread only. */
 final class DeadLetters {
-    private static final long EPOCH_CHECK_MILLIS = 100;
+    /** Connect's futures take no callback. */
+    private static final Duration POLL = Duration.ofMillis(5);
 
     private final Handoff handoff;
+    private final Platform platform;
     private final long epoch;
     private final long capacityBytes;
     private final Deque<Report> outstanding = new ArrayDeque<>();
     private long bytes;
 
-    DeadLetters(Handoff handoff, long epoch, long capacityBytes) {
+    DeadLetters(Handoff handoff, Platform platform, long epoch, long capacityBytes) {
+        this.platform = platform;
         this.handoff = handoff;
         this.epoch = epoch;
         this.capacityBytes = capacityBytes;
@@ -52,17 +54,11 @@ final class DeadLetters {
     }
 
     private void await(Future<?> future) throws ExecutionException {
-        while (!succeedsSoon(future)) {
+        while (!platform.await(handoff, future::isDone, POLL)) {
             handoff.check(epoch);
         }
-    }
-
-    private static boolean succeedsSoon(Future<?> future) throws ExecutionException {
         try {
-            future.get(EPOCH_CHECK_MILLIS, TimeUnit.MILLISECONDS);
-            return true;
-        } catch (TimeoutException e) {
-            return false;
+            future.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ConnectException("Interrupted while a bad record was being reported.", e);

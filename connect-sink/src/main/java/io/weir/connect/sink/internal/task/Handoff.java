@@ -1,5 +1,6 @@
 package io.weir.connect.sink.internal.task;
 
+import io.weir.connect.sink.internal.write.Round;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * epoch in each call, and gets {@link Superseded} once that is over.
  */
 final class Handoff {
+    private final Platform platform;
     private final long capacityBytes;
     private final Ledger ledger = new Ledger();
     private final Deque<Work> queue = new ArrayDeque<>();
@@ -36,15 +37,17 @@ final class Handoff {
     private boolean stopped;
     private @Nullable Throwable failure;
 
-    Handoff(long capacityBytes) {
+    Handoff(Platform platform, long capacityBytes) {
+        this.platform = platform;
         this.capacityBytes = capacityBytes;
     }
 
     // The task's side.
 
+    /** Another task has been writing these partitions, so what this one knows of the tables is stale. */
     synchronized void open(Collection<TopicPartition> partitions) {
         ledger.open(partitions);
-        notifyAll();
+        endEpoch();
     }
 
     synchronized void close(Collection<TopicPartition> partitions) {
@@ -69,13 +72,13 @@ final class Handoff {
 
     /** False if the queue is still full after {@code patience}. */
     boolean awaitRoom(Duration patience, Consumer<Report> reporter) {
-        return await(() -> queuedBytes < capacityBytes, patience, reporter);
+        return await(this::hasRoom, patience, reporter);
     }
 
     /** Asks for a commit of all that is queued, and waits for it, but no longer than {@code patience}. */
     void flush(Map<TopicPartition, Long> consumed, Duration patience, Consumer<Report> reporter) {
         long ticket = askForFlush(consumed);
-        await(() -> flushesEnded >= ticket, patience, reporter);
+        await(() -> hasEnded(ticket), patience, reporter);
     }
 
     private synchronized long askForFlush(Map<TopicPartition, Long> consumed) {
@@ -117,24 +120,34 @@ final class Handoff {
 
     /** Sends reports while it waits, since the writer may be waiting for those. */
     private boolean await(BooleanSupplier done, Duration patience, Consumer<Report> reporter) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (true) {
-            List<Report> due;
-            synchronized (this) {
-                waitUntil(() -> done.getAsBoolean() || !reports.isEmpty(), deadline);
-                if (reports.isEmpty()) {
-                    return done.getAsBoolean();
-                }
-                due = List.copyOf(reports);
-                reports.clear();
-            }
-            due.forEach(reporter);
-            if (System.nanoTime() - deadline >= 0) {
-                synchronized (this) {
-                    return done.getAsBoolean();
-                }
+        long deadline = platform.nanoTime() + patience.toNanos();
+        long left = patience.toNanos();
+        while (platform.await(this, () -> hasReports() || done.getAsBoolean(), Duration.ofNanos(left))) {
+            takeReports().forEach(reporter);
+            left = deadline - platform.nanoTime();
+            if (done.getAsBoolean() || left <= 0) {
+                break;
             }
         }
+        return done.getAsBoolean();
+    }
+
+    private synchronized boolean hasRoom() {
+        return queuedBytes < capacityBytes;
+    }
+
+    private synchronized boolean hasEnded(long flush) {
+        return flushesEnded >= flush;
+    }
+
+    private synchronized boolean hasReports() {
+        return !reports.isEmpty();
+    }
+
+    private synchronized List<Report> takeReports() {
+        List<Report> due = List.copyOf(reports);
+        reports.clear();
+        return due;
     }
 
     // The writer's side.
@@ -147,21 +160,29 @@ final class Handoff {
         return stopped;
     }
 
+    synchronized boolean isOver(long writersEpoch) {
+        return writersEpoch != epoch || stopped;
+    }
+
     synchronized void check(long writersEpoch) {
-        if (writersEpoch != epoch || stopped) {
+        if (isOver(writersEpoch)) {
             throw new Superseded();
         }
     }
 
-    /** The next piece of work, or null if there is none within {@code patience}. */
-    synchronized @Nullable Work take(long writersEpoch, Duration patience) {
-        waitUntil(
-                () -> writersEpoch != epoch
-                        || stopped
-                        || !queue.isEmpty()
-                        || !ledger.unlocated().isEmpty(),
-                System.nanoTime() + patience.toNanos());
+    /** Whether {@link #take} would return something, or throw. */
+    synchronized boolean hasWork(long writersEpoch, boolean takesRecords) {
+        return isOver(writersEpoch)
+                || !ledger.unlocated().isEmpty()
+                || (takesRecords ? !queue.isEmpty() : queue.peek() instanceof Work.Flush);
+    }
+
+    /** The next piece of work, if there is one. */
+    synchronized @Nullable Work take(long writersEpoch, boolean takesRecords) {
         check(writersEpoch);
+        if (!hasWork(writersEpoch, takesRecords)) {
+            return null;
+        }
         Set<TopicPartition> unlocated = ledger.unlocated();
         if (!unlocated.isEmpty()) {
             return new Work.Locate(unlocated);
@@ -181,12 +202,11 @@ final class Handoff {
         }
     }
 
-    /** Raises the floors. True if that is progress: one rose, or nothing is left to publish. */
-    synchronized boolean publish(long writersEpoch, Map<TopicPartition, Long> reached) {
+    /** Raises the floors. True if the round was progress: it got further than any before, or as far as there is. */
+    synchronized boolean publish(long writersEpoch, Round round) {
         check(writersEpoch);
-        boolean rose = ledger.publish(reached);
-        floorsUnreported |= rose;
-        return rose || ledger.isCaughtUp();
+        floorsUnreported |= ledger.raiseFloors(round.visible());
+        return ledger.noteDurable(round.durable());
     }
 
     synchronized void flushed(Work.Flush flush) {
@@ -198,11 +218,6 @@ final class Handoff {
         check(writersEpoch);
         reports.add(report);
         notifyAll();
-    }
-
-    /** Sleeps, but no longer than the epoch lasts. */
-    synchronized void sleep(long writersEpoch, Duration duration) {
-        waitUntil(() -> writersEpoch != epoch || stopped, System.nanoTime() + duration.toNanos());
     }
 
     /** False if the task had stopped, and so has no use for the cause. */
@@ -223,17 +238,5 @@ final class Handoff {
         flushesEnded = flushesAsked;
         ledger.rewind();
         notifyAll();
-    }
-
-    private synchronized void waitUntil(BooleanSupplier condition, long deadline) {
-        try {
-            long left = deadline - System.nanoTime();
-            while (left > 0 && !condition.getAsBoolean()) {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-                left = deadline - System.nanoTime();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

@@ -4,7 +4,8 @@ import io.weir.connect.sink.internal.write.Origins;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +23,8 @@ final class Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
     private static final long UNKNOWN = -1;
 
-    private final Map<TopicPartition, Position> positions = new HashMap<>();
-    private final Set<TopicPartition> unlocated = new HashSet<>();
+    private final Map<TopicPartition, Position> positions = new LinkedHashMap<>();
+    private final Set<TopicPartition> unlocated = new LinkedHashSet<>();
 
     private enum Seek {
         NONE,
@@ -34,8 +35,10 @@ final class Ledger {
     }
 
     private static final class Position {
-        /** Everything below is in its table, or needs to be in none. */
+        /** Everything below is visible in its table, or needs to be in none. */
         long floor = UNKNOWN;
+        /** Like the floor, but counting what is staged for another task. */
+        long durable = UNKNOWN;
         /** Everything below has been admitted since the last seek. */
         long next = UNKNOWN;
         /** The furthest that {@link #next} has been. */
@@ -61,12 +64,12 @@ final class Ledger {
     }
 
     Set<TopicPartition> assignment() {
-        return Set.copyOf(positions.keySet());
+        return new LinkedHashSet<>(positions.keySet());
     }
 
     /** The partitions whose table has not been asked for its offset since they were assigned. */
     Set<TopicPartition> unlocated() {
-        return unlocated.isEmpty() ? Set.of() : Set.copyOf(unlocated);
+        return unlocated.isEmpty() ? Set.of() : new LinkedHashSet<>(unlocated);
     }
 
     /** Notes the tables' offsets. True if records were admitted beyond one of them, so that all must be read again. */
@@ -146,7 +149,7 @@ final class Ledger {
     }
 
     /** Raises the floors. True if one rose. */
-    boolean publish(Map<TopicPartition, Long> reached) {
+    boolean raiseFloors(Map<TopicPartition, Long> reached) {
         boolean rose = false;
         for (Map.Entry<TopicPartition, Long> entry : reached.entrySet()) {
             Position position = position(entry.getKey());
@@ -156,6 +159,20 @@ final class Ledger {
             }
         }
         return rose;
+    }
+
+    /** True if a partition has got further than ever, or none has further to go. */
+    boolean noteDurable(Map<TopicPartition, Long> reached) {
+        boolean rose = false;
+        boolean complete = true;
+        for (Map.Entry<TopicPartition, Position> entry : positions.entrySet()) {
+            Position position = entry.getValue();
+            long offset = reached.getOrDefault(entry.getKey(), UNKNOWN);
+            rose |= offset > position.durable;
+            position.durable = Math.max(position.durable, offset);
+            complete &= Math.max(position.floor, offset) >= position.furthest;
+        }
+        return rose || complete;
     }
 
     /** The offsets that the consumer group may commit. */
@@ -193,6 +210,7 @@ final class Ledger {
         Position position = position(partition);
         if (position.floor == UNKNOWN) {
             position.floor = offset;
+            position.durable = offset;
             position.moveTo(offset);
             goBackToTable(partition, position);
         }

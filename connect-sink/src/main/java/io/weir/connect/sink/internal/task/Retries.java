@@ -1,9 +1,11 @@
 package io.weir.connect.sink.internal.task;
 
 import io.weir.connect.sink.internal.config.Settings;
+import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.connect.sink.internal.write.Rejection;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
+import java.util.random.RandomGenerator;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Says how long to wait after a setback, and when there have been too many without progress. One thread only. */
@@ -13,14 +15,18 @@ final class Retries {
 
     private final Duration firstBackoff;
     private final Duration timeout;
+    private final Platform platform;
+    private final RandomGenerator random;
     private int setbacks;
     private int rejections;
     private boolean storageFailing;
     private long storageFailingSince;
 
-    Retries(Duration firstBackoff, Duration timeout) {
-        this.firstBackoff = firstBackoff;
-        this.timeout = timeout;
+    Retries(SinkConfig config, Platform platform) {
+        this.firstBackoff = config.retryBackoff();
+        this.timeout = config.retryTimeout();
+        this.platform = platform;
+        this.random = platform.env(config).random();
     }
 
     void progress() {
@@ -32,9 +38,9 @@ final class Retries {
     Duration afterStorageFailure(WeirException cause) {
         if (!storageFailing) {
             storageFailing = true;
-            storageFailingSince = System.nanoTime();
+            storageFailingSince = platform.nanoTime();
         }
-        if (Duration.ofNanos(System.nanoTime() - storageFailingSince).compareTo(timeout) >= 0) {
+        if (Duration.ofNanos(platform.nanoTime() - storageFailingSince).compareTo(timeout) >= 0) {
             throw new ConnectException(
                     "Storage has kept failing for %s ms (%s): %s Nothing is lost; restart the task once storage is back."
                             .formatted(timeout.toMillis(), Settings.RETRY_TIMEOUT, cause.getMessage()),
@@ -55,8 +61,9 @@ final class Retries {
 
     /** After a setback that is waited out however long it lasts. */
     Duration next() {
-        Duration backoff = firstBackoff.multipliedBy(1L << setbacks);
+        long nanos = firstBackoff.toNanos() << setbacks;
         setbacks = Math.min(MAX_DOUBLINGS, setbacks + 1);
-        return backoff;
+        // Tasks that collided once should not again.
+        return Duration.ofNanos(nanos - random.nextLong(nanos / 2));
     }
 }

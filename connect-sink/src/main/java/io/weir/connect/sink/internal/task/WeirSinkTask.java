@@ -3,7 +3,9 @@ package io.weir.connect.sink.internal.task;
 import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.connect.sink.internal.write.Tally;
 import io.weir.store.Weir;
+import io.weir.store.api.Env;
 import io.weir.store.api.Storage;
+import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
 import java.util.Collection;
@@ -13,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -22,43 +22,39 @@ import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /**
  * Hands records to a writer's thread, and tells Connect how far they are committed. No call here waits for more than a
  * few seconds, so the consumer keeps its place in the group however long storage, a compaction or the registry takes.
  */
 public final class WeirSinkTask extends SinkTask {
-    private static final Logger LOG = LoggerFactory.getLogger(WeirSinkTask.class);
+    /** The key of a task's number in its settings. */
+    public static final String ID = "task.id";
 
     /** Waiting for room costs less than pausing, so short stalls are sat out. */
     private static final Duration PUT_PATIENCE = Duration.ofMillis(200);
     /** Less than the 5 s that Connect gives a task to stop. */
     private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(3);
 
-    private static final Duration STOP_PATIENCE = Duration.ofSeconds(2);
     private static final long BUSY_POLL_MILLIS = 50;
     private static final long IDLE_POLL_MILLIS = 1000;
 
-    private final Function<String, Storage> storageAt;
-    private final Duration flushPatience;
-    private final Tally tally = new Tally();
+    private final Platform platform;
     /** Connect remembers a pause across a rebalance, so this must too. */
     private final Set<TopicPartition> paused = new HashSet<>();
 
     private @Nullable Handoff handoff;
-    private @Nullable Thread writer;
     private @Nullable ErrantRecordReporter reporter;
+    private @Nullable TaskMetrics metrics;
+    private Tally tally = new Tally();
+    private Runnable awaitWriter = () -> {};
 
     public WeirSinkTask() {
-        this(Weir::storage, FLUSH_PATIENCE);
+        this(Platform.SYSTEM);
     }
 
-    WeirSinkTask(Function<String, Storage> storageAt, Duration flushPatience) {
-        this.storageAt = storageAt;
-        this.flushPatience = flushPatience;
+    public WeirSinkTask(Platform platform) {
+        this.platform = platform;
     }
 
     public static String pluginVersion() {
@@ -74,16 +70,23 @@ public final class WeirSinkTask extends SinkTask {
     public void start(Map<String, String> properties) {
         SinkConfig config = SinkConfig.parse(properties);
         reporter = context.errantRecordReporter();
-        handoff = new Handoff(config.memory().queueBytes());
-        Storage storage = writable(storageAt.apply(config.warehouse()));
-        WriterLoop loop = new WriterLoop(config, Weir.open(storage, config.env()), handoff, tally, reporter != null);
-        writer = startThread("weir-sink-" + config.sinkId(), loop);
+        handoff = new Handoff(platform, config.memory().queueBytes());
+        String id = properties.getOrDefault(ID, "0");
+        metrics = new TaskMetrics(properties.getOrDefault("name", config.sinkId()), id, context, platform);
+        tally = new Tally(metrics::addTable);
+        metrics.addTask(tally);
+        Env env = platform.env(config);
+        Warehouse warehouse = Weir.open(writable(platform.storage(config), env), env);
+        WriterLoop writer = new WriterLoop(config, platform, warehouse, handoff, tally, reporter != null);
+        awaitWriter = platform.start("weir-sink-%s-%s".formatted(config.sinkId(), id), writer);
         context.timeout(IDLE_POLL_MILLIS);
     }
 
     @Override
     public void open(Collection<TopicPartition> partitions) {
-        handoff().open(partitions);
+        if (!partitions.isEmpty()) {
+            handoff().open(partitions);
+        }
     }
 
     @Override
@@ -120,7 +123,7 @@ public final class WeirSinkTask extends SinkTask {
         if (handoff != null) {
             Map<TopicPartition, Long> consumed = new HashMap<>();
             current.forEach((partition, offset) -> consumed.put(partition, offset.offset()));
-            handoff.flush(consumed, flushPatience, this::send);
+            handoff.flush(consumed, FLUSH_PATIENCE, this::send);
             handoff.takeFloors()
                     .forEach((partition, floor) -> committable.put(partition, new OffsetAndMetadata(floor)));
             committable.keySet().retainAll(current.keySet());
@@ -138,23 +141,16 @@ public final class WeirSinkTask extends SinkTask {
     /** Does not commit: Connect has called {@link #preCommit} before, and whatever that left is read again. */
     @Override
     public void stop() {
-        if (handoff == null || writer == null) {
-            return;
+        if (handoff != null) {
+            handoff.stop();
         }
-        handoff.stop();
-        try {
-            writer.join(STOP_PATIENCE.toMillis());
-            writer.interrupt();
-            writer.join(STOP_PATIENCE.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        if (writer.isAlive()) {
-            LOG.warn("The writer is still waiting for storage. It ends by itself, and cannot write a record twice.");
+        awaitWriter.run();
+        if (metrics != null) {
+            metrics.close();
         }
     }
 
-    Tally tally() {
+    public Tally tally() {
         return tally;
     }
 
@@ -190,8 +186,8 @@ public final class WeirSinkTask extends SinkTask {
     }
 
     /** Finds a wrong path or missing permission now, rather than after minutes of retries. */
-    private static Storage writable(Storage storage) {
-        String probe = ".weir-probe-" + UUID.randomUUID();
+    private static Storage writable(Storage storage, Env env) {
+        String probe = ".weir-probe-" + Long.toHexString(env.random().nextLong());
         try {
             storage.put(probe, new byte[0]);
             storage.delete(List.of(probe));
@@ -203,19 +199,5 @@ public final class WeirSinkTask extends SinkTask {
                             .formatted(storage.location(), e.getMessage()),
                     e);
         }
-    }
-
-    /** The thread inherits the plugin's class loader, and logs under the task's name. */
-    private static Thread startThread(String name, Runnable body) {
-        Map<String, String> logContext = Objects.requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
-        Thread thread = new Thread(
-                () -> {
-                    logContext.forEach(MDC::put);
-                    body.run();
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
     }
 }

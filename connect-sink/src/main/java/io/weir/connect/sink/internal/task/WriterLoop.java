@@ -4,12 +4,12 @@ import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.connect.sink.internal.write.Host;
 import io.weir.connect.sink.internal.write.Pipeline;
 import io.weir.connect.sink.internal.write.Rejection;
+import io.weir.connect.sink.internal.write.Round;
 import io.weir.connect.sink.internal.write.Tally;
 import io.weir.schema.internal.event.BinaryFormat;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
@@ -19,54 +19,92 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The writer's thread. It does all that may wait for storage or the registry, with one pipeline for each epoch. */
-final class WriterLoop implements Runnable {
+/** Does all that may wait for storage or the registry, step by step, with one pipeline for each epoch. One thread only. */
+public final class WriterLoop {
     private static final Logger LOG = LoggerFactory.getLogger(WriterLoop.class);
     private static final long UPKEEP_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long TALLY_LOG_NANOS = Duration.ofMinutes(1).toNanos();
 
     private final SinkConfig config;
+    private final Platform platform;
     private final Warehouse warehouse;
     private final @Nullable BinaryFormat avro;
     private final Handoff handoff;
     private final Tally tally;
     private final boolean reportsBadRecords;
     private final Retries retries;
+    private @Nullable Epoch epoch;
+    private long backoffEnds;
+    private boolean ended;
     private Map<String, Long> loggedTally = Map.of();
-    private long tallyLoggedAt = System.nanoTime();
+    private long tallyLoggedAt;
 
     /** Closes the warehouse when it ends. */
-    WriterLoop(SinkConfig config, Warehouse warehouse, Handoff handoff, Tally tally, boolean reportsBadRecords) {
+    WriterLoop(
+            SinkConfig config,
+            Platform platform,
+            Warehouse warehouse,
+            Handoff handoff,
+            Tally tally,
+            boolean reportsBadRecords) {
         this.config = config;
+        this.platform = platform;
         this.warehouse = warehouse;
         this.avro = config.newAvroFormat();
         this.handoff = handoff;
         this.tally = tally;
         this.reportsBadRecords = reportsBadRecords;
-        this.retries = new Retries(config.retryBackoff(), config.retryTimeout());
+        retries = new Retries(config, platform);
+        backoffEnds = platform.nanoTime();
+        tallyLoggedAt = backoffEnds;
     }
 
-    @Override
-    public void run() {
-        try (warehouse) {
-            while (!handoff.isStopped()) {
-                runEpoch();
+    /** Does one piece of work, or returns false if none is due. A failure comes out of the task's next {@code put}. */
+    public boolean step() {
+        if (ended) {
+            return false;
+        }
+        try {
+            if (!handoff.isStopped()) {
+                return stepOrRewind();
             }
+            end();
         } catch (RuntimeException | Error e) {
             if (handoff.fail(e)) {
                 LOG.error("The task cannot go on. {}", e.getMessage());
             }
-        } finally {
-            logTally();
+        }
+        return true;
+    }
+
+    public boolean isEnded() {
+        return ended;
+    }
+
+    void run() {
+        while (!ended) {
+            if (step()) {
+                continue;
+            }
+            if (epoch == null) {
+                platform.await(handoff, handoff::isStopped, until(backoffEnds));
+            } else {
+                epoch.awaitWork();
+            }
         }
     }
 
-    private void runEpoch() {
-        Epoch epoch = new Epoch(handoff.epoch());
-        try (Pipeline pipeline = new Pipeline(config, warehouse, avro, epoch, tally)) {
-            epoch.serve(pipeline);
+    private boolean stepOrRewind() {
+        try {
+            if (epoch == null) {
+                if (!isPast(backoffEnds)) {
+                    return false;
+                }
+                epoch = new Epoch(handoff.epoch());
+            }
+            return epoch.step();
         } catch (Superseded e) {
-            LOG.debug("Dropping what is uncommitted. {}", e.getMessage());
+            closeEpoch();
         } catch (Rejection e) {
             rewind(e, retries.afterRejection(e));
         } catch (WeirException e) {
@@ -75,13 +113,31 @@ final class WriterLoop implements Runnable {
             }
             rewind(e, retries.afterStorageFailure(e));
         }
+        return true;
     }
 
     private void rewind(RuntimeException cause, Duration backoff) {
         LOG.warn("Reading the uncommitted records again in {} ms. {}", backoff.toMillis(), cause.getMessage());
         tally.add(Tally.Count.REWINDS);
         handoff.endEpoch();
-        handoff.sleep(handoff.epoch(), backoff);
+        closeEpoch();
+        backoffEnds = platform.nanoTime() + backoff.toNanos();
+    }
+
+    private void closeEpoch() {
+        Epoch over = epoch;
+        epoch = null;
+        if (over != null) {
+            over.pipeline.close();
+        }
+    }
+
+    private void end() {
+        ended = true;
+        logTally();
+        try (warehouse) {
+            closeEpoch();
+        }
     }
 
     private void logTally() {
@@ -90,39 +146,59 @@ final class WriterLoop implements Runnable {
             LOG.info("Since the task started: {}", counts);
         }
         loggedTally = counts;
-        tallyLoggedAt = System.nanoTime();
+        tallyLoggedAt = platform.nanoTime();
+    }
+
+    private boolean isPast(long time) {
+        return platform.nanoTime() - time >= 0;
+    }
+
+    private Duration until(long time) {
+        return Duration.ofNanos(time - platform.nanoTime());
     }
 
     private final class Epoch implements Host {
         private final long id;
         private final DeadLetters deadLetters;
-        private long commitDue = System.nanoTime() + config.commitInterval().toNanos();
+        private final Pipeline pipeline;
+        private long commitDue = platform.nanoTime() + config.commitInterval().toNanos();
+        private long upkeepDue = platform.nanoTime() + UPKEEP_NANOS;
+        private boolean congested;
 
         Epoch(long id) {
             this.id = id;
-            this.deadLetters = new DeadLetters(handoff, id, config.memory().queueBytes());
+            deadLetters = new DeadLetters(handoff, platform, id, config.memory().queueBytes());
+            pipeline = new Pipeline(config, warehouse, avro, this, tally);
         }
 
-        /** Ends only by an exception. */
-        void serve(Pipeline pipeline) {
-            while (true) {
-                Work work = handoff.take(id, Duration.ofNanos(Math.min(UPKEEP_NANOS, commitDue - System.nanoTime())));
-                if (work instanceof Work.Write write) {
-                    pipeline.write(write.records());
-                } else if (work instanceof Work.Flush flush) {
-                    pipeline.advance(flush.consumed());
-                    pipeline.commit();
-                    handoff.flushed(flush);
-                } else if (work instanceof Work.Locate locate) {
-                    handoff.located(
-                            id, locate, config.resetsToEarliest() ? pipeline.locate(locate.partitions()) : Map.of());
-                } else {
-                    pipeline.upkeep();
-                }
-                if (pipeline.isFull() || System.nanoTime() - commitDue >= 0) {
-                    pipeline.commit();
-                }
+        boolean step() {
+            handoff.check(id);
+            if (pipeline.isFull() || isPast(commitDue)) {
+                pipeline.commit();
+                return true;
             }
+            Work work = handoff.take(id, !congested);
+            if (work instanceof Work.Write write) {
+                pipeline.write(write.records());
+            } else if (work instanceof Work.Flush flush) {
+                pipeline.advance(flush.consumed());
+                pipeline.commit();
+                handoff.flushed(flush);
+            } else if (work instanceof Work.Locate locate) {
+                Map<TopicPartition, Long> inTables = pipeline.locate(locate.partitions());
+                handoff.located(id, locate, config.resetsToEarliest() ? inTables : Map.of());
+            } else if (isPast(upkeepDue)) {
+                pipeline.upkeep();
+                upkeepDue = platform.nanoTime() + UPKEEP_NANOS;
+            } else {
+                return false;
+            }
+            return true;
+        }
+
+        void awaitWork() {
+            long next = commitDue - upkeepDue < 0 ? commitDue : upkeepDue;
+            platform.await(handoff, () -> handoff.hasWork(id, !congested), until(next));
         }
 
         @Override
@@ -131,8 +207,8 @@ final class WriterLoop implements Runnable {
         }
 
         @Override
-        public Instant now() {
-            return config.env().clock().instant();
+        public long nanoTime() {
+            return platform.nanoTime();
         }
 
         @Override
@@ -151,12 +227,16 @@ final class WriterLoop implements Runnable {
         }
 
         @Override
-        public void published(Map<TopicPartition, Long> offsets) {
-            if (handoff.publish(id, offsets)) {
+        public void published(Round round) {
+            if (handoff.publish(id, round)) {
                 retries.progress();
             }
-            commitDue = System.nanoTime() + config.commitInterval().toNanos();
-            if (System.nanoTime() - tallyLoggedAt >= TALLY_LOG_NANOS) {
+            congested = round.congested();
+            // Only a commit shows that the inbox has drained, so a task that waits for that looks more often.
+            long wanted = Math.min(config.commitInterval().toNanos(), congested ? UPKEEP_NANOS : Long.MAX_VALUE);
+            commitDue = platform.nanoTime()
+                    + Math.max(wanted, round.shortestInterval().toNanos());
+            if (isPast(tallyLoggedAt + TALLY_LOG_NANOS)) {
                 logTally();
             }
         }
@@ -173,7 +253,7 @@ final class WriterLoop implements Runnable {
 
         private void pause(String plan, RuntimeException cause, Duration backoff) {
             LOG.warn("{} in {} ms. {}", plan, backoff.toMillis(), cause.getMessage());
-            handoff.sleep(id, backoff);
+            platform.await(handoff, () -> handoff.isOver(id), backoff);
             handoff.check(id);
         }
     }

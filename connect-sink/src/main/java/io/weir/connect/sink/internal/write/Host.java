@@ -1,8 +1,6 @@
 package io.weir.connect.sink.internal.write;
 
 import io.weir.store.api.WeirException;
-import java.time.Instant;
-import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.DataException;
@@ -13,7 +11,8 @@ public interface Host {
     /** The partitions that the task reads. */
     Set<TopicPartition> assignment();
 
-    Instant now();
+    /** Like {@link System#nanoTime}. */
+    long nanoTime();
 
     /** Hands over a bad record that is tolerated. */
     void report(SinkRecord record, DataException error);
@@ -21,8 +20,8 @@ public interface Host {
     /** Returns once every report is acknowledged and the task still wants this pipeline's rows. */
     void beforeCommit();
 
-    /** Says that all records below these offsets are in their tables. */
-    void published(Map<TopicPartition, Long> offsets);
+    /** Says that every table has committed. */
+    void published(Round round);
 
     /** Waits before a commit of unknown outcome is repeated. */
     void awaitStorage(WeirException cause);

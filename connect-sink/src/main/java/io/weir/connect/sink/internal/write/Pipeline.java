@@ -10,11 +10,17 @@ import io.weir.schema.internal.registry.RegistryUnavailableException;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Warehouse;
+import io.weir.store.api.WriteSession;
+import io.weir.store.api.WriterStatus;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -30,29 +36,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline implements AutoCloseable {
     /** How often a table gets a snapshot only because filtered records have moved its offsets. */
-    private static final Duration IDLE_OFFSETS_INTERVAL = Duration.ofMinutes(1);
+    private static final long IDLE_OFFSETS_NANOS = Duration.ofMinutes(1).toNanos();
+    /** Of one task, in one table's inbox. */
+    private static final int MAX_STAGED_BATCHES = 8;
 
     private final Shared shared;
     private final SinkConfig config;
     private final EventReader reader;
     private final Tables tables;
     private final Router router;
-    private final Map<TopicPartition, Source> sources = new HashMap<>();
-    private Instant idleOffsetsDue;
+    private final Map<TopicPartition, Source> sources = new LinkedHashMap<>();
+    private long idleOffsetsDue;
 
     public Pipeline(SinkConfig config, Warehouse warehouse, @Nullable BinaryFormat avro, Host host, Tally tally) {
         this.config = config;
-        shared = new Shared(config, warehouse, warehouse.session(config.memory().sessionBytes()), host, tally);
+        WriteSession session = warehouse.session(config.memory().sessionBytes());
+        shared = new Shared(config, warehouse, session, new HashSet<>(), host, tally);
         reader = new EventReader(config.limits(), avro);
         tables = new Tables(shared);
         router = new Router(config.routing(), tables);
-        idleOffsetsDue = host.now().plus(IDLE_OFFSETS_INTERVAL);
+        idleOffsetsDue = host.nanoTime() + IDLE_OFFSETS_NANOS;
+        host.assignment().forEach(this::hold);
     }
 
     /** The offset that its table holds, for each of these partitions whose whole topic goes to one table. */
     public Map<TopicPartition, Long> locate(Set<TopicPartition> partitions) {
         Map<TopicPartition, Long> located = new HashMap<>();
         for (TopicPartition partition : partitions) {
+            hold(partition);
             TableSink table = router.soleTable(partition.topic());
             Offset offset = table == null
                     ? null
@@ -97,24 +108,21 @@ public final class Pipeline implements AutoCloseable {
         return shared.session().isFull();
     }
 
-    /** Commits each table that has changed, and then tells the host how far that reaches. */
+    /** Commits each table that has changed, applies what other tasks have staged, and tells the host how far that reaches. */
     public void commit() {
         shared.host().beforeCommit();
         followSources();
-        for (TableSink table : tables.all()) {
-            if (!table.output().commit()) {
-                table.output().upkeep();
-            }
-        }
+        List<WriterStatus> statuses = commitTables();
         flushBatches();
-        Map<TopicPartition, Long> reached = new HashMap<>();
-        sources.forEach((partition, source) -> reached.put(partition, source.next()));
-        shared.host().published(reached);
+        shared.host().published(summarize(statuses));
     }
 
     /** Publishes finished compactions, and starts those that are due. */
     public void upkeep() {
-        tables.all().forEach(table -> table.output().upkeep());
+        for (TableSink table : tables.all()) {
+            table.output().upkeep();
+            table.output().observe();
+        }
     }
 
     /** Drops all that is uncommitted. */
@@ -148,6 +156,7 @@ public final class Pipeline implements AutoCloseable {
             Skip skip = event.skip();
             if (skip != null) {
                 shared.tally().add(skip);
+                count(table, TableMeter.Figure.RECORDS_SKIPPED_TOTAL);
             } else {
                 String name = router.tableOf(record.topic(), event);
                 if (table == null) {
@@ -159,6 +168,7 @@ public final class Pipeline implements AutoCloseable {
                 apply(table, record, event, source);
             }
         } catch (BadRecordException e) {
+            count(table, TableMeter.Figure.RECORDS_BAD_TOTAL);
             refuse(record, e);
         }
         if (table != null) {
@@ -171,6 +181,7 @@ public final class Pipeline implements AutoCloseable {
             return false;
         }
         shared.tally().add(Tally.Count.ALREADY_WRITTEN);
+        count(table, TableMeter.Figure.RECORDS_SKIPPED_TOTAL);
         return true;
     }
 
@@ -188,6 +199,7 @@ public final class Pipeline implements AutoCloseable {
             table.truncate(record, source);
         } else {
             shared.tally().add(Tally.Count.SKIPPED_TRUNCATES);
+            count(table, TableMeter.Figure.RECORDS_SKIPPED_TOTAL);
         }
     }
 
@@ -207,18 +219,66 @@ public final class Pipeline implements AutoCloseable {
         throw new DataException(message + " To pass over such records, set errors.tolerance=all.", cause);
     }
 
-    /** Keeps a topic's only table abreast of it, or a restart would go back over every filtered record. */
+    /** One table's rejection does not keep the others back, or tasks that share many would seldom get through them all. */
+    private List<WriterStatus> commitTables() {
+        List<WriterStatus> statuses = new ArrayList<>();
+        Rejection rejection = null;
+        for (TableSink table : tables.all()) {
+            try {
+                Optional.ofNullable(table.commitRound()).ifPresent(statuses::add);
+            } catch (Rejection e) {
+                rejection = e;
+            }
+        }
+        if (rejection != null) {
+            throw rejection;
+        }
+        return statuses;
+    }
+
+    private Round summarize(List<WriterStatus> statuses) {
+        Map<String, Long> stagedFrom = new HashMap<>();
+        statuses.forEach(
+                status -> status.stagedFrom().forEach((name, from) -> stagedFrom.merge(name, from, Math::min)));
+        Map<TopicPartition, Long> durable = new HashMap<>();
+        Map<TopicPartition, Long> visible = new HashMap<>();
+        sources.forEach((partition, source) -> {
+            durable.put(partition, source.next());
+            visible.put(partition, Math.min(source.next(), stagedFrom.getOrDefault(source.name(), Long.MAX_VALUE)));
+        });
+        return new Round(
+                durable,
+                visible,
+                statuses.stream().anyMatch(status -> status.ownInboxDepth() >= MAX_STAGED_BATCHES),
+                statuses.stream()
+                        .map(WriterStatus::shortestInterval)
+                        .max(Comparator.naturalOrder())
+                        .orElse(Duration.ZERO));
+    }
+
+    /** A partition may own slots of its table, which then wait for this task even if no record comes. */
+    private void hold(TopicPartition partition) {
+        shared.held().add(source(partition).name());
+    }
+
+    /** Keeps a topic's only table open and abreast of it, or a restart would go back over every filtered record. */
     private void followSources() {
-        Instant now = shared.host().now();
-        boolean idleToo = !now.isBefore(idleOffsetsDue);
+        long now = shared.host().nanoTime();
+        boolean idleToo = now - idleOffsetsDue >= 0;
         if (idleToo) {
-            idleOffsetsDue = now.plus(IDLE_OFFSETS_INTERVAL);
+            idleOffsetsDue = now + IDLE_OFFSETS_NANOS;
         }
         for (Source source : sources.values()) {
             TableSink table = router.soleTable(source.partition().topic());
             if (table != null && (idleToo || table.offsets().hasMoved())) {
                 table.offsets().follow(source, source.next());
             }
+        }
+    }
+
+    private static void count(@Nullable TableSink table, TableMeter.Figure figure) {
+        if (table != null) {
+            table.meter().add(figure, 1);
         }
     }
 

@@ -3,10 +3,12 @@ package io.weir.connect.sink.internal.write;
 import io.weir.connect.sink.internal.route.PartitionNames;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Progress;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -83,6 +85,10 @@ final class TableOffsets {
         }
     }
 
+    boolean isFedByAny(Set<String> partitions) {
+        return !Collections.disjoint(feeds.keySet(), partitions);
+    }
+
     Set<TopicPartition> partitions() {
         Set<TopicPartition> partitions = new HashSet<>();
         feeds.keySet().forEach(name -> partitions.add(PartitionNames.parse(name)));
@@ -91,7 +97,7 @@ final class TableOffsets {
 
     /** What the next commit has to carry. */
     Map<String, Offset> uncommitted() {
-        Map<String, Offset> reached = new HashMap<>();
+        Map<String, Offset> reached = new TreeMap<>();
         feeds.forEach((name, feed) -> {
             Offset stored = committed.offsets().get(name);
             if (stored == null || feed.next > stored.next()) {

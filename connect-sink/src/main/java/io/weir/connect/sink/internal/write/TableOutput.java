@@ -1,9 +1,12 @@
 package io.weir.connect.sink.internal.write;
 
+import io.weir.connect.sink.internal.write.TableMeter.Figure;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
+import io.weir.store.api.Sharing;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
+import io.weir.store.api.WriterStatus;
 import io.weir.store.data.Batch;
 import java.util.BitSet;
 import java.util.Map;
@@ -18,7 +21,10 @@ final class TableOutput {
     private final Table table;
     private final TableOffsets offsets;
     private final Shared shared;
+    private final TableMeter meter;
     private Batch batch;
+    private long uncommittedRows;
+    private @Nullable WriterStatus lastStatus;
     private long batchPeakBytes;
     private @Nullable TableWriter writer;
     private @Nullable Departure departure;
@@ -26,7 +32,8 @@ final class TableOutput {
     /** A row whose key is changing, and the offsets from before its delete, which is still in the batch. */
     private record Departure(Batch key, Batch row, Map<String, Offset> before) {}
 
-    TableOutput(Table table, TableOffsets offsets, Shared shared) {
+    TableOutput(Table table, TableOffsets offsets, TableMeter meter, Shared shared) {
+        this.meter = meter;
         this.table = table;
         this.offsets = offsets;
         this.shared = shared;
@@ -92,20 +99,47 @@ final class TableOutput {
         if (batch.size() > 0) {
             writer().write(batch);
             shared.tally().add(Tally.Count.ROWS, batch.size());
+            uncommittedRows += batch.size();
             batchPeakBytes = Math.max(batchPeakBytes, batch.usedBytes());
             batch.clear();
         }
     }
 
-    /** False if there was nothing to commit. Rows always come with offsets. */
-    boolean commit() {
-        if (!offsets.hasMoved()) {
-            return false;
+    /** Commits the task's own records, if there are any. Rows always come with offsets. */
+    void commit() {
+        if (offsets.hasMoved()) {
+            flush();
+            Map<String, Offset> reached = offsets.uncommitted();
+            publish(reached, () -> writer().commit(reached));
         }
+    }
+
+    /**
+     * Takes part in a round of commits: with the task's own records, or else only to apply what other tasks have staged
+     * and to learn what they have applied.
+     *
+     * @return null if the table has no rows of this task's partitions that could be staged
+     */
+    @Nullable
+    WriterStatus commitRound() {
+        boolean isShared = !table.schema().primaryKey().isEmpty() && offsets.isFedByAny(shared.held());
+        if (offsets.hasMoved()) {
+            commit();
+        } else {
+            if (isShared && settle(() -> writer().commit(Map.of())) instanceof Outcome.Rejected) {
+                meter.add(Figure.COMMITS_REJECTED_TOTAL, 1);
+                close(); // None of this task's records was lost, so a new writer will do.
+            }
+            upkeep();
+        }
+        return isShared || writer != null ? status() : null;
+    }
+
+    /** Whether another task has written under a newer schema, so that stored rows may not fit this one. */
+    boolean isOutdated() {
         flush();
-        Map<String, Offset> reached = offsets.uncommitted();
-        publish(reached, () -> writer().commit(reached));
-        return true;
+        writer().write(batch); // Even with no rows, this makes a writer catch up after its last commit.
+        return writer().status().isOutdated();
     }
 
     /** Empties the table and moves its offsets, in one commit. */
@@ -120,31 +154,58 @@ final class TableOutput {
         }
     }
 
-    /** Drops what is uncommitted. */
-    void close() {
+    /** Brings the table's metrics up to date. */
+    void observe() {
         if (writer != null) {
-            writer.close();
-            writer = null;
+            status();
         }
     }
 
+    /** Drops what is uncommitted. */
+    void close() {
+        observe();
+        if (writer != null) {
+            writer.close();
+            writer = null;
+            lastStatus = null;
+        }
+    }
+
+    private WriterStatus status() {
+        WriterStatus status = writer().status();
+        meter.observe(status, lastStatus);
+        lastStatus = status;
+        return status;
+    }
+
     private void publish(Map<String, Offset> reached, Supplier<Outcome> attempt) {
+        long start = shared.host().nanoTime();
+        if (settle(attempt) instanceof Outcome.Rejected rejected) {
+            meter.add(Figure.COMMITS_REJECTED_TOTAL, 1);
+            throw new Rejection(table.name(), rejected.why());
+        }
+        offsets.committed(reached);
+        shared.tally().add(Tally.Count.COMMITS);
+        meter.committed(uncommittedRows, start, shared.host().nanoTime());
+        uncommittedRows = 0;
+    }
+
+    /** Repeats a commit until its outcome is known. */
+    private Outcome settle(Supplier<Outcome> attempt) {
         shared.host().beforeCommit();
         Outcome outcome = attempt.get();
         while (outcome instanceof Outcome.Unknown unknown) {
             shared.host().awaitStorage(unknown.cause());
             outcome = attempt.get();
         }
-        if (outcome instanceof Outcome.Rejected rejected) {
-            throw new Rejection(table.name(), rejected.why());
-        }
-        offsets.committed(reached);
-        shared.tally().add(Tally.Count.COMMITS);
+        return outcome;
     }
 
     private TableWriter writer() {
         if (writer == null) {
-            writer = shared.session().writer(table, offsets.committed());
+            Sharing sharing =
+                    new Sharing(shared.held()::contains, shared.config().takeoverPatience());
+            writer = shared.session().writer(table, offsets.committed(), sharing);
         }
         return writer;
     }

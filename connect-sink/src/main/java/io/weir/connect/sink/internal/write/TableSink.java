@@ -7,12 +7,14 @@ import io.weir.schema.internal.table.TableDecoder;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.store.api.Table;
 import io.weir.store.api.WeirException;
+import io.weir.store.api.WriterStatus;
 import io.weir.store.data.Batch;
 import io.weir.store.data.Schema;
 import java.util.EnumSet;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +25,7 @@ final class TableSink {
     private final String name;
     private final Shared shared;
     private final TableOffsets offsets;
+    private final TableMeter meter;
     private final TableDecoder decoder;
     private final Set<Notice> logged = EnumSet.noneOf(Notice.class);
     private TableOutput output;
@@ -30,8 +33,9 @@ final class TableSink {
     TableSink(String name, Table table, Shared shared) {
         this.name = name;
         this.shared = shared;
+        meter = shared.tally().table(name);
         offsets = new TableOffsets(name, table.progress(shared.config().sinkId()));
-        output = new TableOutput(table, offsets, shared);
+        output = new TableOutput(table, offsets, meter, shared);
         decoder = new TableDecoder(
                 shared.config().table(name).rules(table.options()),
                 shared.config().limits(),
@@ -41,6 +45,20 @@ final class TableSink {
 
     TableOffsets offsets() {
         return offsets;
+    }
+
+    TableMeter meter() {
+        return meter;
+    }
+
+    /** See {@link TableOutput#commitRound}. */
+    @Nullable
+    WriterStatus commitRound() {
+        WriterStatus status = output.commitRound();
+        if (status != null && status.isOutdated()) {
+            adoptLatestSchema();
+        }
+        return status;
     }
 
     TableOutput output() {
@@ -69,7 +87,10 @@ final class TableSink {
      * @throws BadRecordException if the truncation has no order against the table's other records
      */
     void truncate(SinkRecord record, Source source) {
-        if (!isOnlySource(source)) {
+        // Other tasks may have begun to feed the table since it was opened.
+        Set<String> feeding =
+                output.table().progress(shared.config().sinkId()).offsets().keySet();
+        if (!isOnlySource(source) || !feeding.stream().allMatch(source.name()::equals)) {
             throw new BadRecordException(
                     "Several Kafka partitions feed table %s, so it is unknown which rows came before this truncate. Use a topic of one partition, or set weir.on-truncate=skip."
                             .formatted(name));
@@ -87,14 +108,17 @@ final class TableSink {
             if (decoded instanceof Decoded.NeedsSchema wider) {
                 evolve(wider.schema());
                 decoded = decoder.decode(event, output.batch());
+            } else if (output.isOutdated() && adoptLatestSchema()) {
+                decoded = decoder.decode(event, output.batch());
             } else {
                 Batch stored = storedRow(record, (Decoded.NeedsStoredRow) decoded);
                 decoded = decoder.decode(event, output.batch(), stored);
             }
-            start = 0; // Either way, the batch was emptied.
+            start = 0; // In each case, the batch was emptied.
         }
         if (decoded instanceof Decoded.Skipped skipped) {
             shared.tally().add(skipped.why());
+            meter.add(TableMeter.Figure.RECORDS_SKIPPED_TOTAL, 1);
             return;
         }
         check(output.batch(), start);
@@ -126,13 +150,20 @@ final class TableSink {
         return row;
     }
 
+    /** If another task has changed the schema first, that one is adopted instead, as the record may fit it. */
     private void evolve(Schema wider) {
+        if (adoptLatestSchema()) {
+            return;
+        }
         output.commit();
         Table before = output.table();
         decoder.vet(wider, before);
         try {
             use(before.evolve(wider));
         } catch (WeirException e) {
+            if (e.kind() == WeirException.Kind.INVALID && adoptLatestSchema()) {
+                return;
+            }
             throw badIfInvalid(e);
         }
         if (output.table().schema().equals(before.schema())) {
@@ -145,7 +176,7 @@ final class TableSink {
                 output.table().schema().fields());
     }
 
-    /** With evolution off, users alter tables themselves, and expect the next record to fit. True if one has. */
+    /** Follows a change that a user or another task has made to the table. False if there was none. */
     private boolean adoptLatestSchema() {
         Table latest = shared.warehouse().table(name);
         if (latest.schema().equals(output.table().schema())) {
@@ -158,18 +189,18 @@ final class TableSink {
 
     private void use(Table table) {
         output.close();
-        output = new TableOutput(table, offsets, shared);
+        output = new TableOutput(table, offsets, meter, shared);
         decoder.use(table.schema());
     }
 
-    /** Whether no other partition feeds the table, nor could as a part of the same topic. */
+    /** Whether no other partition is known to feed the table, or to be a part of the same topic. */
     private boolean isOnlySource(Source source) {
         Set<TopicPartition> others = offsets.partitions();
         shared.host().assignment().stream()
                 .filter(partition -> partition.topic().equals(source.partition().topic()))
                 .forEach(others::add);
         others.remove(source.partition());
-        return others.isEmpty();
+        return others.isEmpty() && source.partition().partition() == 0;
     }
 
     private void notice(Notice notice, String field) {

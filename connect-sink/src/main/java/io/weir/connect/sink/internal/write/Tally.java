@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 
 /** Counts what became of a task's records. What is read again after a rewind counts again. Thread-safe. */
 public final class Tally {
@@ -19,6 +20,29 @@ public final class Tally {
     }
 
     private final Map<Enum<?>, LongAdder> counts = new ConcurrentHashMap<>();
+    private final Map<String, TableMeter> tables = new ConcurrentHashMap<>();
+    private final BiConsumer<String, TableMeter> onNewTable;
+
+    public Tally() {
+        this((table, meter) -> {});
+    }
+
+    public Tally(BiConsumer<String, TableMeter> onNewTable) {
+        this.onNewTable = onNewTable;
+    }
+
+    TableMeter table(String name) {
+        return tables.computeIfAbsent(name, unused -> {
+            TableMeter meter = new TableMeter();
+            onNewTable.accept(name, meter);
+            return meter;
+        });
+    }
+
+    public long count(Enum<?> what) {
+        LongAdder count = counts.get(what);
+        return count == null ? 0 : count.sum();
+    }
 
     public void add(Enum<?> what) {
         add(what, 1);

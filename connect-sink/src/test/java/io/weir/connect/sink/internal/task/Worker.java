@@ -1,7 +1,7 @@
 package io.weir.connect.sink.internal.task;
 
 import io.weir.connect.sink.Kafka;
-import io.weir.store.Weir;
+import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.store.api.Storage;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,9 +37,11 @@ public final class Worker implements AutoCloseable {
     private UnaryOperator<SinkRecord> transform = UnaryOperator.identity();
     private Duration flushPatience = PATIENCE;
     private ErrantRecordReporter reporter;
+    private PluginMetrics pluginMetrics;
     private WeirSinkTask task;
     private boolean commitRequested;
     private long pollTimeout;
+    private volatile Thread flushing;
 
     public Worker(Kafka kafka, Map<String, String> settings) {
         this.kafka = kafka;
@@ -68,12 +70,21 @@ public final class Worker implements AutoCloseable {
         return this;
     }
 
+    public Worker pluginMetrics(PluginMetrics metrics) {
+        pluginMetrics = metrics;
+        return this;
+    }
+
     /** Starts the task, with all partitions. */
     public Worker start() {
-        task = new WeirSinkTask(location -> storage.apply(Weir.storage(location)), flushPatience);
+        return start(kafka.partitions());
+    }
+
+    public Worker start(Collection<TopicPartition> partitions) {
+        task = new WeirSinkTask(new TestPlatform());
         task.initialize(new Context());
         task.start(settings);
-        assign(kafka.partitions());
+        assign(partitions);
         return this;
     }
 
@@ -141,7 +152,10 @@ public final class Worker implements AutoCloseable {
         commitRequested = false;
         Map<TopicPartition, OffsetAndMetadata> current = new HashMap<>();
         partitions.forEach(partition -> current.put(partition, new OffsetAndMetadata(positions.get(partition))));
-        task.preCommit(current).forEach((partition, offset) -> {
+        flushing = Thread.currentThread();
+        Map<TopicPartition, OffsetAndMetadata> committable = task.preCommit(current);
+        flushing = null;
+        committable.forEach((partition, offset) -> {
             if (offset.offset() > furthest.getOrDefault(partition, 0L) && offset.offset() > positions.get(partition)) {
                 throw new AssertionError("The task committed beyond what it was given in " + partition);
             }
@@ -221,6 +235,24 @@ public final class Worker implements AutoCloseable {
         }
     }
 
+    /** Makes the wait for a flush as long as the test wants it, whatever the machine's speed. */
+    private final class TestPlatform extends SystemPlatform {
+        @Override
+        public Storage storage(SinkConfig config) {
+            return storage.apply(super.storage(config));
+        }
+
+        @Override
+        public boolean await(Object monitor, BooleanSupplier done, Duration patience) {
+            return super.await(monitor, done, flushing == Thread.currentThread() ? flushPatience : patience);
+        }
+
+        @Override
+        public long nanoTime() {
+            return flushing == Thread.currentThread() ? 0 : super.nanoTime();
+        }
+    }
+
     private final class Context implements SinkTaskContext {
         @Override
         public Map<String, String> configs() {
@@ -276,7 +308,10 @@ public final class Worker implements AutoCloseable {
 
         @Override
         public PluginMetrics pluginMetrics() {
-            throw new NoSuchMethodError("As on a worker before 4.1.");
+            if (pluginMetrics == null) {
+                throw new NoSuchMethodError("As on a worker before 4.1.");
+            }
+            return pluginMetrics;
         }
     }
 }

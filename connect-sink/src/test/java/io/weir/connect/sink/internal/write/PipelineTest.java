@@ -7,7 +7,7 @@ import io.weir.store.Weir;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PipelineTest implements Host {
     private static final TopicPartition PARTITION = new TopicPartition("t", 0);
 
-    private Instant now = Instant.EPOCH;
+    private Duration now = Duration.ZERO;
     private Map<TopicPartition, Long> published = Map.of();
 
     @Test
@@ -56,8 +56,8 @@ class PipelineTest implements Host {
     }
 
     @Override
-    public Instant now() {
-        return now;
+    public long nanoTime() {
+        return now.toNanos();
     }
 
     @Override
@@ -69,8 +69,8 @@ class PipelineTest implements Host {
     public void beforeCommit() {}
 
     @Override
-    public void published(Map<TopicPartition, Long> offsets) {
-        published = offsets;
+    public void published(Round round) {
+        published = round.visible();
     }
 
     @Override
