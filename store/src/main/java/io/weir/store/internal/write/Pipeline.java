@@ -261,9 +261,11 @@ final class Pipeline implements TableWriter {
     /** Whether others have replaced files that this writer reads. They may have expired them too, which is no damage. */
     private boolean isOvertaken() {
         Version used = committer.head();
+        // Publishing a compaction moves the head past others' commits, while keys stay routed as they were.
+        Version routed = basis == null ? used : basis;
         Version latest = committer.refresh();
         return exchange.isOvertakenBy(committer.slots())
-                || !latest.hashIndexes().values().containsAll(used.hashIndexes().values())
+                || !latest.hashIndexes().values().containsAll(routed.hashIndexes().values())
                 || !used.buckets().stream()
                         .allMatch(bucket -> latest.files(bucket).containsAll(used.files(bucket)));
     }
