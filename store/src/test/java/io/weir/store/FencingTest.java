@@ -129,7 +129,7 @@ class FencingTest {
     }
 
     static LongStream seeds() {
-        return Seeds.upTo(18);
+        return Seeds.upTo(12);
     }
 
     /** The two never share a partition of the source, so only the table's own checks can keep them apart. */

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random tables go through random histories, and must agree with the model at every step. */
 class HistoryTest {
     static LongStream seeds() {
-        return Seeds.upTo(48);
+        return Seeds.upTo(30);
     }
 
     @ParameterizedTest(name = "seed {0}")

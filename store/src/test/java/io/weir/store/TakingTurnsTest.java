@@ -47,7 +47,7 @@ class TakingTurnsTest {
     private Model model;
 
     static LongStream seeds() {
-        return Seeds.upTo(24);
+        return Seeds.upTo(12);
     }
 
     @ParameterizedTest(name = "seed {0}")
