@@ -72,7 +72,7 @@ class CrashHistoriesTest extends SinkFixture {
 
         assertThat(numbers("t")).isEqualTo(range(0, numbers));
         assertThat(bodies(table("orders"))).isEqualTo(database);
-        assertThat(replay(table("orders").changes()))
+        assertThat(table("orders").replayChanges())
                 .containsExactlyInAnyOrderElementsOf(table("orders").lines());
         assertThat(new HashSet<>(reported)).hasSameSizeAs(badRecords);
     }
@@ -215,18 +215,5 @@ class CrashHistoriesTest extends SinkFixture {
         List<String> columns = table.columns();
         table.rows().forEach(row -> bodies.put(row.get(columns.indexOf("id")), row.get(columns.indexOf("body"))));
         return bodies;
-    }
-
-    /** Also demands that each retraction is of a row that was there. */
-    private static List<String> replay(List<String> changes) {
-        List<String> rows = new ArrayList<>();
-        for (String change : changes) {
-            if (change.startsWith("+")) {
-                rows.add(change.substring(2));
-            } else {
-                assertThat(rows.remove(change.substring(2))).as(change).isTrue();
-            }
-        }
-        return rows;
     }
 }

@@ -100,6 +100,19 @@ final class Paimon {
         return changes;
     }
 
+    /** The rows that the changelog adds up to. Fails if it retracts one that was not there. */
+    List<String> replayChanges() {
+        List<String> rows = new ArrayList<>();
+        for (String change : changes()) {
+            if (change.startsWith("+")) {
+                rows.add(change.substring(2));
+            } else if (!rows.remove(change.substring(2))) {
+                throw new AssertionError("The changelog retracts a row that it does not have: " + change);
+            }
+        }
+        return rows;
+    }
+
     private static void read(TableRead read, List<Split> splits, Consumer<InternalRow> action) {
         try {
             read.createReader(splits).forEachRemaining(action);

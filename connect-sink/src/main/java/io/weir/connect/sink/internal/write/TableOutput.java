@@ -122,7 +122,8 @@ final class TableOutput {
      */
     @Nullable
     WriterStatus commitRound() {
-        boolean isShared = !table.schema().primaryKey().isEmpty() && offsets.isFedByAny(shared.held());
+        boolean isShared =
+                !table.schema().primaryKey().isEmpty() && (writer != null || offsets.isFedByAny(shared.held()));
         if (offsets.hasMoved()) {
             commit();
         } else {
