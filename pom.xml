@@ -19,6 +19,8 @@
   </licenses>
 
   <modules>
+    <module>s3</module>
+    <module>s3-stub</module>
     <module>store</module>
     <module>registry-stub</module>
     <module>schema</module>
@@ -147,10 +149,29 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <!-- No test may reach AWS, or use the credentials of whoever runs it. -->
+          <configuration>
+            <environmentVariables>
+              <AWS_ENDPOINT_URL>http://127.0.0.1:0</AWS_ENDPOINT_URL>
+              <AWS_REGION>us-east-1</AWS_REGION>
+              <AWS_ACCESS_KEY_ID>none</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>none</AWS_SECRET_ACCESS_KEY>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <environmentVariables>
+              <AWS_ENDPOINT_URL>http://127.0.0.1:0</AWS_ENDPOINT_URL>
+              <AWS_REGION>us-east-1</AWS_REGION>
+              <AWS_ACCESS_KEY_ID>none</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>none</AWS_SECRET_ACCESS_KEY>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>

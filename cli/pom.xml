@@ -29,6 +29,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -42,6 +49,13 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
       <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3-stub</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -96,6 +110,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeTypes>pom</excludeTypes>
               <outputDirectory>${lib.folder}</outputDirectory>
             </configuration>
           </execution>

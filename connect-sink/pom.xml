@@ -46,6 +46,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3-stub</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
       <scope>test</scope>

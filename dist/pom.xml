@@ -51,6 +51,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -86,6 +98,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeTypes>pom</excludeTypes>
               <outputDirectory>${plugin.folder}</outputDirectory>
             </configuration>
           </execution>

@@ -41,7 +41,21 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- Loaded only for a warehouse on S3. Before Hadoop's shaded jars, so that tests run on the classes that ship. -->
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <optional>true</optional>
+    </dependency>
 
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3-stub</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>

@@ -17,13 +17,21 @@ import java.util.Map;
 public final class Weir {
     private Weir() {}
 
-    /** Opens the warehouse at an absolute path or a {@code file:} URI. Nothing is created before the first table is. */
+    /**
+     * Opens the warehouse at an absolute path, or a {@code file:}, {@code s3://} or {@code s3a://} URI. Nothing is created
+     * before the first table is.
+     */
     public static Warehouse open(String location) {
         return open(location, Env.system());
     }
 
     public static Warehouse open(String location, Env env) {
         return open(storage(location), env);
+    }
+
+    /** Opens a warehouse on {@link #storage(String, Map)}. */
+    public static Warehouse open(String location, Map<String, String> hadoopSettings, Env env) {
+        return open(storage(location, hadoopSettings), env);
     }
 
     /** Opens a warehouse on the given storage, which it closes with itself. */
@@ -33,7 +41,18 @@ public final class Weir {
 
     /** The storage that {@link #open(String)} would use. A scheme that Weir does not have is refused by name. */
     public static Storage storage(String location) {
-        return Storages.open(location);
+        return storage(location, Map.of());
+    }
+
+    /**
+     * Checks a location and its settings, and returns the storage there, without any I/O. S3 needs the dependency {@code
+     * io.weir:weir-s3}.
+     *
+     * @param hadoopSettings for Hadoop S3A, such as {@code fs.s3a.endpoint}. They go before the usual {@code AWS_*}
+     *     variables. A local warehouse ignores them.
+     */
+    public static Storage storage(String location, Map<String, String> hadoopSettings) {
+        return Storages.open(location, hadoopSettings);
     }
 
     /**

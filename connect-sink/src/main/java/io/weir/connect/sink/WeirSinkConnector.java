@@ -69,7 +69,7 @@ public final class WeirSinkConnector extends SinkConnector {
     @Override
     public boolean alterOffsets(Map<String, String> connectorProperties, Map<TopicPartition, @Nullable Long> offsets) {
         SinkConfig config = SinkConfig.parse(connectorProperties);
-        try (Warehouse warehouse = Weir.open(config.warehouse(), config.env())) {
+        try (Warehouse warehouse = Weir.open(config.openStorage(), config.env())) {
             OffsetChange.apply(warehouse, config.sinkId(), offsets);
             return true;
         } catch (WeirException e) {

@@ -38,7 +38,6 @@ class ConnectorTest extends SinkFixture {
     @Test
     void noErrorShowsASecret() {
         for (String mistake : List.of(
-                "weir.hadoop.fs.s3a.secret.key=hunter2",
                 "weir.options.fs.s3a.secret.key=hunter2",
                 "weir.warehouse=s3a://key:hunter2@bucket/lake",
                 "weir.schema.registry.basic.auth.userinfo=me:hunter2",

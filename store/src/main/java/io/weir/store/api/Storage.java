@@ -39,19 +39,24 @@ public interface Storage extends AutoCloseable {
     /** What is directly in a folder, in any order; empty if there is no such folder. */
     List<Entry> list(String folder);
 
-    /** Deletes files in the order given. A missing one is no error. */
+    /** Deletes files in any order, so a failure may leave any of them. A missing one is no error. */
     void delete(List<String> paths);
 
     @Override
     void close();
 
-    /** A file or a folder. */
+    /** A file or a folder. A folder's time means nothing. */
     record Entry(String name, boolean isFolder, Instant modified) {}
 
     /** An open file. One thread only. */
     interface Input extends AutoCloseable {
         /** Reads exactly {@code length} bytes. */
         void read(long position, byte[] into, int offset, int length);
+
+        /** How many bytes of the file a reader should hold, so as to make fewer reads. More where reads are dear. */
+        default int readAhead() {
+            return 512 << 10;
+        }
 
         @Override
         void close();

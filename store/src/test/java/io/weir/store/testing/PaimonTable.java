@@ -9,12 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.hadoop.HadoopFileIO;
 import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.operation.LocalOrphanFilesClean;
+import org.apache.paimon.options.Options;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.predicate.PredicateBuilder;
 import org.apache.paimon.reader.RecordReader;
@@ -34,15 +39,23 @@ import org.apache.paimon.table.source.TableScan;
 
 /** A table as Paimon itself reads and writes it. Every call opens it afresh. */
 public final class PaimonTable {
-    private final Path folder;
+    private final FileIO files;
+    private final String folder;
     private final Path scratch;
     private final Map<String, String> overrides;
 
     public PaimonTable(Path folder, Path scratch) {
-        this(folder, scratch, Map.of());
+        this(LocalFileIO.create(), folder.toString(), scratch, Map.of());
     }
 
-    private PaimonTable(Path folder, Path scratch, Map<String, String> overrides) {
+    /** A table on S3. */
+    public PaimonTable(String uri, Configuration hadoop, Path scratch) {
+        this(new HadoopFileIO(new org.apache.paimon.fs.Path(uri)), uri, scratch, Map.of());
+        files.configure(CatalogContext.create(new Options(), hadoop));
+    }
+
+    private PaimonTable(FileIO files, String folder, Path scratch, Map<String, String> overrides) {
+        this.files = files;
         this.folder = folder;
         this.scratch = scratch;
         this.overrides = overrides;
@@ -50,7 +63,7 @@ public final class PaimonTable {
 
     /** The same table under options that are not stored. */
     public PaimonTable with(String key, String value) {
-        return new PaimonTable(folder, scratch, Map.of(key, value));
+        return new PaimonTable(files, folder, scratch, Map.of(key, value));
     }
 
     public PaimonTable create(Design design) throws Exception {
@@ -63,7 +76,7 @@ public final class PaimonTable {
     }
 
     public PaimonTable create(Schema schema) throws Exception {
-        new FileSystemSchemaManager(LocalFileIO.create(), location()).createTable(schema);
+        new FileSystemSchemaManager(files, location()).createTable(schema);
         return this;
     }
 
@@ -73,13 +86,13 @@ public final class PaimonTable {
 
     public FileStoreTable open() {
         // The default buffers and caches are sized for production, and slow to set up.
-        return FileStoreTableFactory.create(LocalFileIO.create(), location())
+        return FileStoreTableFactory.create(files, location())
                 .copy(Map.of("write-buffer-size", "16 mb", "page-size", "16 kb"))
                 .copy(overrides);
     }
 
     private org.apache.paimon.fs.Path location() {
-        return new org.apache.paimon.fs.Path(folder.toString());
+        return new org.apache.paimon.fs.Path(folder);
     }
 
     /** The id of the latest snapshot, or 0. */

@@ -3,7 +3,6 @@ package io.weir.cli.internal.command;
 import io.weir.store.api.Table;
 import io.weir.store.api.Warehouse;
 import io.weir.store.data.Schema;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -18,7 +17,7 @@ final class TableArgument {
     @Parameters(
             index = "0",
             paramLabel = "TABLE",
-            description = "The table's path or file: URI, or its name db.table in the warehouse.")
+            description = "The table's path or URI, or its name db.table in the warehouse.")
     String text = "";
 
     @Mixin
@@ -32,14 +31,14 @@ final class TableArgument {
                     "System tables such as '%s' are not supported yet.".formatted(systemTable.group()));
         }
         if (text.contains("/") || text.equals(".") || text.equals("..")) {
-            return InFolder.open(Location.parse(text));
+            return InFolder.open(warehouseOption.parse(text));
         }
         Optional<Location> warehouse = warehouseOption.location(context);
         if (warehouse.isPresent()) {
             return new Named(warehouse.get().open(), text);
         }
-        if (!text.isEmpty() && Location.parse(text).exists()) {
-            return InFolder.open(Location.parse(text));
+        if (!text.isEmpty() && warehouseOption.parse(text).exists()) {
+            return InFolder.open(warehouseOption.parse(text));
         }
         throw CommandException.usage(
                 "The table name '%s' needs --warehouse or WEIR_WAREHOUSE. For a folder, write ./%s instead."
@@ -78,12 +77,9 @@ final class TableArgument {
 
     private record InFolder(Warehouse warehouse, String folder, String label) implements TableHandle {
         static InFolder open(Location location) {
-            Path parent = location.path().getParent();
-            if (parent == null) {
-                throw CommandException.usage("The root folder cannot be a table.");
-            }
-            return new InFolder(
-                    new Location(parent).open(), location.path().getFileName().toString(), location.toString());
+            Location parent =
+                    location.parent().orElseThrow(() -> CommandException.usage("The root folder cannot be a table."));
+            return new InFolder(parent.open(), location.name(), location.toString());
         }
 
         @Override

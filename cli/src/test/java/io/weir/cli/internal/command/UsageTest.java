@@ -56,9 +56,9 @@ class UsageTest {
 
     @Test
     void aRefusedUriKeepsItsPasswordToItself() {
-        Shell.Result result = shell.run("scan", "s3://user:secret@bucket/t");
+        Shell.Result result = shell.run("scan", "hdfs://user:secret@bucket/t");
 
-        result.assertEnded(1, "'s3' is not supported");
+        result.assertEnded(1, "scheme 'hdfs'");
         assertThat(result.err()).doesNotContain("secret");
     }
 

@@ -7,6 +7,7 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,17 +21,21 @@ public final class Storages {
 
     private Storages() {}
 
-    /** Opens an absolute path or a {@code file:} URI, and creates nothing. */
-    public static Storage open(String location) {
+    /** Opens an absolute path or a URI, without any I/O. Only S3 has a use for the settings. */
+    public static Storage open(String location, Map<String, String> hadoopSettings) {
         String text = location.strip();
         Matcher scheme = SCHEME.matcher(text);
         if (!scheme.lookingAt()) {
             return local(text);
         }
+        if (scheme.group(1).matches("(?i)s3a?")) {
+            S3Location s3 = S3Location.parse(text);
+            return new S3Storage(s3, new S3Settings(s3.bucket(), hadoopSettings, System.getenv()));
+        }
         if (!scheme.group(1).equalsIgnoreCase("file")) {
             throw new WeirException(
                     Kind.UNSUPPORTED,
-                    "Cannot open the warehouse: Weir has no storage for the scheme '%s'. Use an absolute path or a file: URI."
+                    "Cannot open the warehouse: Weir has no storage for the scheme '%s'. Use an absolute path, file:, s3:// or s3a://."
                             .formatted(scheme.group(1)));
         }
         Matcher uri = FILE_URI.matcher(text);
@@ -59,7 +64,7 @@ public final class Storages {
         return new LocalStorage(root);
     }
 
-    private static WeirException invalid(String why) {
+    static WeirException invalid(String why) {
         return new WeirException(Kind.INVALID, "Cannot open the warehouse: " + why + ".");
     }
 }

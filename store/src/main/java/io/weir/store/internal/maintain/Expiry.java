@@ -125,7 +125,7 @@ public final class Expiry {
     private void expire(List<SnapshotFile> step) {
         SnapshotFile firstKept = step.get(step.size() - 1);
         log.raiseLatestHint(firstKept.id());
-        dir.storage().delete(new Garbage(dir, step).paths());
+        new Garbage(dir, step).waves().forEach(dir.storage()::delete);
         log.delete(step.subList(0, step.size() - 1));
         log.hintEarliest(firstKept.id());
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -55,8 +56,8 @@ final class Garbage {
         return paths;
     }
 
-    /** Each file comes before any that names it. */
-    List<String> paths() {
+    /** The files in up to three groups. Each file is in an earlier group than any that names it. */
+    List<List<String>> waves() {
         Set<String> garbage = new LinkedHashSet<>(replacedDataFiles());
         boolean anyData = !garbage.isEmpty();
         for (SnapshotFile snapshot : expiring) {
@@ -66,15 +67,17 @@ final class Garbage {
         expiring.forEach(snapshot -> Stream.ofNullable(snapshot.indexManifest()).forEach(indexManifests::add));
         indexManifests.remove(firstKept.indexManifest());
         indexManifests.forEach(name -> garbage.addAll(indexPaths(name).orElse(List.of())));
+        garbage.addAll(appliedInboxFiles());
+        expiring.forEach(snapshot -> statisticsPath(snapshot).ifPresent(garbage::add));
+        Set<String> leaves = Set.copyOf(garbage);
+
         indexManifests.forEach(name -> garbage.add(manifests.path(name)));
         List<ListFile> ownLists = expiring.stream()
                 .flatMap(snapshot -> Stream.concat(dataLists(snapshot), changelog(snapshot)))
                 .toList();
         ownLists.forEach(list -> list(list).ifPresent(found -> garbage.addAll(manifestPaths(found))));
+        Set<String> belowLists = Set.copyOf(garbage);
         ownLists.forEach(list -> garbage.add(manifests.path(list.name())));
-        expiring.forEach(snapshot -> statisticsPath(snapshot).ifPresent(garbage::add));
-
-        garbage.addAll(appliedInboxFiles());
 
         boolean complete = spare(firstKept, !indexManifests.isEmpty(), garbage);
         for (SnapshotFile tag : tags()) {
@@ -83,7 +86,12 @@ final class Garbage {
                 dir.version(tag).entries().forEach(entry -> paths(entry).forEach(garbage::remove));
             }
         }
-        return complete ? List.copyOf(garbage) : List.of();
+        Map<Integer, List<String>> waves = new TreeMap<>();
+        for (String path : garbage) {
+            int wave = leaves.contains(path) ? 0 : belowLists.contains(path) ? 1 : 2;
+            waves.computeIfAbsent(wave, unused -> new ArrayList<>()).add(path);
+        }
+        return complete ? List.copyOf(waves.values()) : List.of();
     }
 
     /** A file that a snapshot deletes was last needed by its parent. A level move adds it again. */

@@ -136,11 +136,9 @@ public final class SnapshotLog {
         return files.storage().putIfAbsent(files.path(path(snapshot.id())), snapshot.toBytes());
     }
 
+    /** One by one, since a bulk delete has no order and ids must have no gaps. */
     public void delete(List<SnapshotFile> snapshots) {
-        files.storage()
-                .delete(snapshots.stream()
-                        .map(snapshot -> files.path(path(snapshot.id())))
-                        .toList());
+        snapshots.forEach(snapshot -> files.storage().delete(List.of(files.path(path(snapshot.id())))));
     }
 
     public void hintLatest(long id) {

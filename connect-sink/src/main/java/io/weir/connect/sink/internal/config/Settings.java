@@ -6,6 +6,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.SettingGroup;
 import io.weir.schema.internal.value.Limits;
 import java.util.List;
@@ -64,14 +65,15 @@ public final class Settings {
         tables(new SettingGroup(definition, "Tables", Importance.MEDIUM));
         commits(new SettingGroup(definition, "Commits and resources", Importance.MEDIUM));
         limits(new SettingGroup(definition, "Limits", Importance.LOW));
+        HadoopSettings.define(definition);
         RegistryConfig.configDef(REGISTRY_PREFIX).configKeys().values().forEach(definition::define);
         return definition;
     }
 
     private static void routing(SettingGroup group) {
         group.define(WAREHOUSE, STRING, ConfigDef.NO_DEFAULT_VALUE, new ConfigDef.NonEmptyString(), """
-                The folder that holds the tables: an absolute path or a `file:` URI. Table `db.t` is at \
-                `<warehouse>/db.db/t`.""");
+                The folder that holds the tables: an absolute path, or a `file:`, `s3://` or `s3a://` URI. Table \
+                `db.t` is at `<warehouse>/db.db/t`.""");
         group.text(TABLE, DEFAULT_TABLE, """
                 The table to write, as `table` or `database.table`. `${topic}` stands for the record's topic, with \
                 its dots turned into `_`.""");

@@ -7,10 +7,12 @@ import io.weir.connect.sink.internal.route.TopicRule;
 import io.weir.schema.internal.avro.AvroFormat;
 import io.weir.schema.internal.event.BinaryFormat;
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.Problems;
 import io.weir.schema.internal.value.Limits;
 import io.weir.store.Weir;
 import io.weir.store.api.Env;
+import io.weir.store.api.Storage;
 import io.weir.store.api.WeirException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +34,7 @@ public final class SinkConfig {
     /** Not stripped, as a password may end in a space. */
     private final Map<String, String> registrySettings = new HashMap<>();
 
+    private final Map<String, String> hadoopSettings;
     private final Routing routing;
     private final Memory memory;
     private final Env env;
@@ -52,10 +55,11 @@ public final class SinkConfig {
         ConfigDef definition = Settings.definition();
         UnknownKeys.check(given.keySet(), definition.names(), problems);
         definition.configKeys().values().forEach(key -> values.put(key.name, parse(key, problems)));
-        checkWarehouse(problems);
+        hadoopSettings = HadoopSettings.of(properties);
         routing = parseRouting(problems);
         memory = problems.parse(Settings.MEMORY, () -> Memory.parse(text(Settings.MEMORY)), new Memory(0));
         env = problems.parse(Settings.CACHE_DIR, () -> parseEnv(text(Settings.CACHE_DIR)), Env.system());
+        checkWarehouse(problems);
         anyTable = parseTables(problems);
         if (flag(Settings.ICEBERG)) {
             problems.add(Settings.ICEBERG, "weir.iceberg=true is not supported in this version. Remove the setting.");
@@ -80,6 +84,14 @@ public final class SinkConfig {
 
     public String warehouse() {
         return text(Settings.WAREHOUSE);
+    }
+
+    /** Does no I/O. Uploads to S3 wait in the cache folder, unless a setting names another. */
+    public Storage openStorage() {
+        Map<String, String> settings = new HashMap<>(hadoopSettings);
+        settings.putIfAbsent(
+                "fs.s3a.buffer.dir", env.cacheDir().resolve("uploads").toString());
+        return Weir.storage(warehouse(), settings);
     }
 
     public Env env() {
@@ -176,6 +188,9 @@ public final class SinkConfig {
             warnings.add("Records of aborted Kafka transactions will be written too, unless the worker says otherwise."
                     + " Set consumer.override.isolation.level=read_committed.");
         }
+        if (!hadoopSettings.isEmpty() && !warehouse().matches("(?is)s3a?:.*")) {
+            warnings.add("The weir.hadoop.* settings have no effect, as the warehouse is not on S3.");
+        }
         if (memory.totalBytes() > Runtime.getRuntime().maxMemory() / 4 * 3) {
             warnings.add("weir.memory takes up most of the worker's heap. Lower it, or raise -Xmx.");
         }
@@ -215,12 +230,13 @@ public final class SinkConfig {
     private void checkWarehouse(Problems problems) {
         try {
             if (!warehouse().isEmpty()) {
-                Weir.storage(warehouse()).close();
+                openStorage().close();
             }
         } catch (WeirException e) {
             // A URI may hold a password, so only a plain path is shown.
             String shown = warehouse().matches("[^:@?]*") ? " It is '%s'.".formatted(warehouse()) : "";
-            problems.add(Settings.WAREHOUSE, e.getMessage() + shown);
+            String message = e.getMessage() + shown;
+            problems.add(HadoopSettings.blame(message, hadoopSettings, Settings.WAREHOUSE), message);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.weir.connect.sink.internal.config;
 
 import io.weir.schema.internal.registry.RegistryConfig;
+import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.Problems;
 import io.weir.schema.internal.settings.Spelling;
 import java.util.List;
@@ -40,11 +41,9 @@ final class UnknownKeys {
         if (setting.startsWith(TableKey.DEDUP_PREFIX)) {
             return Optional.of(key + " is not supported in this version: a first-row table remembers a key for ever.");
         }
-        if (key.startsWith("weir.hadoop.")) {
-            return Optional.of(key + " is not supported in this version, which writes to a file system only.");
-        }
         if (setting.startsWith(Settings.OPTIONS_PREFIX)
                 || Settings.PER_TABLE.contains(setting)
+                || key.startsWith(HadoopSettings.PREFIX)
                 || key.startsWith(Settings.REGISTRY_PREFIX + RegistryConfig.REQUEST_HEADER)) {
             return Optional.empty();
         }

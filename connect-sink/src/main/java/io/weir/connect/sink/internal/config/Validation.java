@@ -80,7 +80,7 @@ public final class Validation {
     private void checkExistingTables(Set<String> ofListedTopics) {
         Set<String> tables = new TreeSet<>(ofListedTopics);
         tables.addAll(config.configuredTables().keySet());
-        try (Warehouse warehouse = Weir.open(config.warehouse(), config.env())) {
+        try (Warehouse warehouse = Weir.open(config.openStorage(), config.env())) {
             if (ofListedTopics.isEmpty() && config.routing() instanceof Routing.ByTopic byTopic) {
                 tables.addAll(byTopic.fixedTables());
                 tables.addAll(fedByMatchingTopics(warehouse));

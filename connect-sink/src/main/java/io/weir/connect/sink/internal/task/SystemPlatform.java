@@ -1,7 +1,6 @@
 package io.weir.connect.sink.internal.task;
 
 import io.weir.connect.sink.internal.config.SinkConfig;
-import io.weir.store.Weir;
 import io.weir.store.api.Env;
 import io.weir.store.api.Storage;
 import java.time.Duration;
@@ -21,7 +20,7 @@ class SystemPlatform implements Platform {
 
     @Override
     public Storage storage(SinkConfig config) {
-        return Weir.storage(config.warehouse());
+        return config.openStorage();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.SettingGroup;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
@@ -37,12 +38,13 @@ public final class Settings {
         tables(new SettingGroup(definition, "Tables and topics", Importance.HIGH));
         start(new SettingGroup(definition, "Where to start", Importance.MEDIUM));
         reading(new SettingGroup(definition, "Reading", Importance.LOW));
+        HadoopSettings.define(definition);
         return definition;
     }
 
     private static void tables(SettingGroup group) {
         group.define(WAREHOUSE, STRING, ConfigDef.NO_DEFAULT_VALUE, new ConfigDef.NonEmptyString(), """
-                The folder that holds the tables: an absolute path or a `file:` URI.""");
+                The folder that holds the tables: an absolute path, or a `file:`, `s3://` or `s3a://` URI.""");
         group.text(TABLES, "", """
                 The tables to send, as `table` or `database.table`, comma-separated. One that does not exist yet is \
                 waited for, with a warning.""");

@@ -1,9 +1,11 @@
 package io.weir.connect.source.internal.config;
 
 import io.weir.connect.source.internal.record.Envelope;
+import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.Problems;
 import io.weir.schema.internal.settings.Spelling;
 import io.weir.store.Weir;
+import io.weir.store.api.Env;
 import io.weir.store.api.Table;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
@@ -31,6 +33,7 @@ public final class SourceConfig {
 
     private final Map<String, @Nullable Object> values = new HashMap<>();
     private final String connectorName;
+    private final Map<String, String> hadoopSettings;
     private final List<String> named;
     private final Optional<Pattern> regex;
     private final Start start;
@@ -42,6 +45,7 @@ public final class SourceConfig {
             values.put(value.name(), value.value());
         }
         connectorName = properties.getOrDefault("name", "");
+        hadoopSettings = HadoopSettings.of(properties);
         checkKeys(properties.keySet(), definition.names(), problems);
         checkWarehouse(problems);
         named = problems.parse(Settings.TABLES, () -> parseNames(text(Settings.TABLES)), List.of());
@@ -75,7 +79,7 @@ public final class SourceConfig {
     }
 
     public Warehouse openWarehouse() {
-        return Weir.open(text(Settings.WAREHOUSE));
+        return Weir.open(text(Settings.WAREHOUSE), hadoopSettings, Env.system());
     }
 
     /** The full names of the tables to send. Those that the user named need not exist. */
@@ -153,16 +157,15 @@ public final class SourceConfig {
                 openWarehouse().close();
             }
         } catch (WeirException e) {
-            problems.add(Settings.WAREHOUSE, String.valueOf(e.getMessage()));
+            String message = String.valueOf(e.getMessage());
+            problems.add(HadoopSettings.blame(message, hadoopSettings, Settings.WAREHOUSE), message);
         }
     }
 
     /** Never quotes a value, which may be a secret. */
     private static void checkKeys(Set<String> keys, Set<String> declared, Problems problems) {
         for (String key : keys) {
-            if (key.startsWith("weir.hadoop.")) {
-                problems.add(key, key + " is not supported in this version, which reads a file system only.");
-            } else if (Spelling.isMeantForWeir(key) && !declared.contains(key)) {
+            if (Spelling.isMeantForWeir(key) && !declared.contains(key) && !key.startsWith(HadoopSettings.PREFIX)) {
                 problems.add(key, "Weir's source has no setting %s.%s".formatted(key, Spelling.suggest(key, declared)));
             }
         }

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file, read in ranges. A small one is fetched whole, in one request. */
 final class FileSource implements AutoCloseable {
-    private static final int SMALL_FILE_BYTES = 256 << 10;
-
     private final Storage.Input input;
     private final long size;
     private byte @Nullable [] whole;
@@ -21,6 +19,11 @@ final class FileSource implements AutoCloseable {
 
     long size() {
         return size;
+    }
+
+    /** How many bytes of the file to hold, for all columns together. */
+    int readAhead() {
+        return input.readAhead();
     }
 
     byte[] tail(int length) {
@@ -43,7 +46,7 @@ final class FileSource implements AutoCloseable {
     }
 
     private byte @Nullable [] whole() {
-        if (whole == null && size <= SMALL_FILE_BYTES) {
+        if (whole == null && size <= readAhead()) {
             byte[] bytes = new byte[(int) size];
             input.read(0, bytes, 0, bytes.length);
             whole = bytes;

@@ -13,7 +13,6 @@ import org.apache.parquet.format.RowGroup;
 /** Reads one file from start to end, holding one page of each wanted column. One thread only. */
 public final class ParquetReader implements AutoCloseable {
     private static final long CALL_BYTES = 4 << 20;
-    private static final int READ_AHEAD_BYTES = 512 << 10;
     private static final int MIN_COLUMN_READ_AHEAD = 4 << 10;
 
     private final Storage storage;
@@ -108,7 +107,7 @@ public final class ParquetReader implements AutoCloseable {
             rowsLeftInGroup = rowGroup.getNum_rows();
             Malformed.unless(rowsLeftInGroup >= 0, "a row count is negative");
             if (rowsLeftInGroup > 0) {
-                int readAhead = Math.max(MIN_COLUMN_READ_AHEAD, READ_AHEAD_BYTES / Math.max(1, leaves.size()));
+                int readAhead = Math.max(MIN_COLUMN_READ_AHEAD, file.readAhead() / Math.max(1, leaves.size()));
                 leaves.forEach(leaf -> leaf.open(file, rowGroup, readAhead));
             }
         }
