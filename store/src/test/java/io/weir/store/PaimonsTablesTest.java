@@ -76,7 +76,12 @@ class PaimonsTablesTest {
         try (Lookup lookup = table().lookup(At.LATEST)) {
             assertFinds("lookup", lookup::find, model, traffic.keys(design, 100));
         }
-        Rows.assertSame("changes", Rows.changes(table(), 1, Long.MAX_VALUE), paimon.stream(1));
+        if (kind == Design.Kind.FIRST_ROW) {
+            assertFails(WeirException.Kind.UNSUPPORTED, () -> Rows.changes(table(), 1, Long.MAX_VALUE))
+                    .hasMessageContaining("duplicates");
+        } else {
+            Rows.assertSame("changes", Rows.changes(table(), 1, Long.MAX_VALUE), paimon.stream(1));
+        }
         Rows.assertSame("replay", new Model(design).apply(paimon.stream(1)).rows(), model.rows());
         if (design.producer().equals("lookup")) {
             assertEachChangeFollowsFromTheLast(design, paimon.stream(1));

@@ -1,6 +1,7 @@
 package io.weir.store;
 
 import static io.weir.store.testing.Checks.assertChanges;
+import static io.weir.store.testing.Checks.assertFails;
 import static io.weir.store.testing.Checks.assertFinds;
 import static io.weir.store.testing.Checks.committed;
 import static io.weir.store.testing.Values.oneOf;
@@ -11,6 +12,7 @@ import io.weir.store.api.Lookup;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
 import io.weir.store.api.Warehouse;
+import io.weir.store.api.WeirException;
 import io.weir.store.api.WriteSession;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
@@ -103,9 +105,10 @@ class TakingTurnsTest {
         long from = paimon.latest() + 1;
         List<Row> rows = traffic.rows(design(), oneOf(random, 5, 120));
         paimon.commit(rows);
-        if (design().isFirstRow() && design().producer().equals("none")) {
-            // Paimon streams such a table's duplicates too, as it drops them only in a later compaction.
-            Rows.assertSame("Weir's changes", Rows.changes(table, from, Long.MAX_VALUE), paimon.stream(from));
+        if (design().isFirstRow() && design().producer().equals("none") && paimon.latest() >= from) {
+            // Paimon drops such a table's duplicates only in a later compaction, so its files are not the changes.
+            assertFails(WeirException.Kind.UNSUPPORTED, () -> Rows.changes(table, from, Long.MAX_VALUE))
+                    .hasMessageContaining("changelog-producer=lookup");
             model = model.apply(rows);
         } else {
             assertBothStream(table, from, rows);

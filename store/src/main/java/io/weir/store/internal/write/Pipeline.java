@@ -265,7 +265,9 @@ final class Pipeline implements TableWriter {
         Version routed = basis == null ? used : basis;
         Version latest = committer.refresh();
         return exchange.isOvertakenBy(committer.slots())
-                || !latest.hashIndexes().values().containsAll(routed.hashIndexes().values())
+                || !latest.hashIndexes()
+                        .values()
+                        .containsAll(routed.hashIndexes().values())
                 || !used.buckets().stream()
                         .allMatch(bucket -> latest.files(bucket).containsAll(used.files(bucket)));
     }
