@@ -3,7 +3,8 @@ package io.weir.demo.stack;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.io.file.PathUtils;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** Scratch folders. */
 public final class Folders {
@@ -18,11 +19,11 @@ public final class Folders {
         }
     }
 
-    /** Deletes a folder, if it exists, with all that is in it. Links are not followed. */
+    /** Deletes a folder with all that is in it. Links are not followed. */
     public static void delete(Path folder) {
-        try {
-            if (Files.exists(folder)) {
-                PathUtils.deleteDirectory(folder);
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
             }
         } catch (IOException e) {
             throw new StackException("Cannot delete " + folder, e);
