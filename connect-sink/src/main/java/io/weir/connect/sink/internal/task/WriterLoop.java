@@ -163,6 +163,7 @@ public final class WriterLoop {
         private final Pipeline pipeline;
         private long commitDue = platform.nanoTime() + config.commitInterval().toNanos();
         private long upkeepDue = platform.nanoTime() + UPKEEP_NANOS;
+        private long metricsDue = upkeepDue;
         private boolean congested;
 
         Epoch(long id) {
@@ -173,6 +174,10 @@ public final class WriterLoop {
 
         boolean step() {
             handoff.check(id);
+            if (isPast(metricsDue)) {
+                pipeline.observe();
+                metricsDue = platform.nanoTime() + UPKEEP_NANOS;
+            }
             if (pipeline.isFull() || isPast(commitDue)) {
                 pipeline.commit();
                 return true;

@@ -119,10 +119,12 @@ public final class Pipeline implements AutoCloseable {
 
     /** Publishes finished compactions, and starts those that are due. */
     public void upkeep() {
-        for (TableSink table : tables.all()) {
-            table.output().upkeep();
-            table.output().observe();
-        }
+        tables.all().forEach(table -> table.output().upkeep());
+    }
+
+    /** Brings the metrics up to date. */
+    public void observe() {
+        tables.all().forEach(table -> table.output().observe());
     }
 
     /** Drops all that is uncommitted. */

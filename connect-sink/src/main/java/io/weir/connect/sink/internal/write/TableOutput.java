@@ -24,6 +24,9 @@ final class TableOutput {
     private final TableMeter meter;
     private Batch batch;
     private long uncommittedRows;
+    /** Holds until the writer next reads the table's head, which a commit or upkeep makes it do. */
+    private boolean knownCurrent;
+
     private @Nullable WriterStatus lastStatus;
     private long batchPeakBytes;
     private @Nullable TableWriter writer;
@@ -139,8 +142,11 @@ final class TableOutput {
     /** Whether another task has written under a newer schema, so that stored rows may not fit this one. */
     boolean isOutdated() {
         flush();
-        writer().write(batch); // Even with no rows, this makes a writer catch up after its last commit.
-        return writer().status().isOutdated();
+        if (!knownCurrent) {
+            writer().write(batch); // Even with no rows, this makes a writer catch up after its last commit.
+            knownCurrent = !writer().status().isOutdated();
+        }
+        return !knownCurrent;
     }
 
     /** Empties the table and moves its offsets, in one commit. */
@@ -150,6 +156,7 @@ final class TableOutput {
     }
 
     void upkeep() {
+        knownCurrent = false;
         if (writer != null) {
             writer.upkeep();
         }
@@ -194,6 +201,7 @@ final class TableOutput {
     /** Repeats a commit until its outcome is known. */
     private Outcome settle(Supplier<Outcome> attempt) {
         shared.host().beforeCommit();
+        knownCurrent = false;
         Outcome outcome = attempt.get();
         while (outcome instanceof Outcome.Unknown unknown) {
             shared.host().awaitStorage(unknown.cause());
