@@ -3,6 +3,7 @@ package io.weir.connect.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weir.connect.sink.internal.task.Worker;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import javax.management.JMException;
@@ -48,6 +49,26 @@ class MetricsTest extends SinkFixture {
         }
         assertThat(JMX.queryNames(new ObjectName("weir:connector=metered,*"), null))
                 .isEmpty();
+    }
+
+    @Test
+    void aTaskTakesThemOverFromAPredecessorThatIsSlowToStop() throws JMException, IOException {
+        try (Metrics metrics = new Metrics()) {
+            PluginMetricsImpl old = new PluginMetricsImpl(metrics, Map.of());
+            Worker slow = worker(CLICKS).pluginMetrics(old).start().drain();
+            kafka.send("t", "{\"n\":3}");
+            worker(CLICKS)
+                    .pluginMetrics(new PluginMetricsImpl(metrics, Map.of()))
+                    .start()
+                    .drain();
+            slow.kill();
+            old.close();
+
+            MetricName name = new MetricName("rows-written-total", "plugins", "", Map.of("table", "default.t"));
+            ObjectName table = new ObjectName("weir:type=sink-table,connector=metered,task=3,table=default.t");
+            assertThat(metrics.metric(name).metricValue()).isEqualTo(1L);
+            assertThat(JMX.getAttribute(table, "rows-written-total")).isEqualTo(1L);
+        }
     }
 
     @Test

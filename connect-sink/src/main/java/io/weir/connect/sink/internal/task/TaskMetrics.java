@@ -2,9 +2,12 @@ package io.weir.connect.sink.internal.task;
 
 import io.weir.connect.sink.internal.write.TableMeter;
 import io.weir.connect.sink.internal.write.Tally;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.metrics.Gauge;
@@ -14,9 +17,16 @@ import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Shows a task's figures through JMX, and through the worker's own reporters if it takes those of plugins. */
 final class TaskMetrics implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskMetrics.class);
+
+    /** Connect starts a task anew without waiting long for the old one to stop, and the two have the same names. */
+    private static final Map<Map<String, String>, TaskMetrics> SHOWN = new ConcurrentHashMap<>();
+
     private final Metrics jmx = new Metrics();
     private final Map<String, String> taskTags = new LinkedHashMap<>();
     private final Platform platform;
@@ -24,14 +34,28 @@ final class TaskMetrics implements AutoCloseable {
     private boolean closed;
 
     /** A class of its own, since a worker before Connect 4.1 cannot load it. */
-    private record Connect(PluginMetrics metrics) {
+    private record Connect(PluginMetrics metrics, List<MetricName> added) {
         static @Nullable Connect of(SinkTaskContext context) {
             PluginMetrics metrics = context.pluginMetrics();
-            return metrics == null ? null : new Connect(metrics);
+            return metrics == null ? null : new Connect(metrics, new ArrayList<>());
         }
 
         void add(String name, String description, Map<String, String> tags, Gauge<Long> gauge) {
-            metrics.addMetric(metrics.metricName(name, description, new LinkedHashMap<>(tags)), gauge);
+            try {
+                MetricName metric = metrics.metricName(name, description, new LinkedHashMap<>(tags));
+                metrics.addMetric(metric, gauge);
+                added.add(metric);
+            } catch (IllegalArgumentException | IllegalStateException e) {
+                LOG.warn("The worker does not take the metric {}. {}", name, e.getMessage());
+            }
+        }
+
+        void removeAll() {
+            try {
+                added.forEach(metrics::removeMetric);
+            } catch (IllegalStateException e) {
+                LOG.debug("The worker has removed the metrics itself.", e);
+            }
         }
     }
 
@@ -45,7 +69,12 @@ final class TaskMetrics implements AutoCloseable {
         connect = connectOrNull(context);
     }
 
+    /** Takes over the names from an earlier instance of the task, if that is still stopping. */
     void addTask(Tally tally) {
+        TaskMetrics earlier = SHOWN.put(taskTags, this);
+        if (earlier != null) {
+            earlier.close();
+        }
         addCount(tally, Tally.Count.REWINDS, "Times that the task read its uncommitted records again.");
         addCount(tally, Tally.Count.BAD_RECORDS, "Bad records, those that reached no table included.");
     }
@@ -57,11 +86,17 @@ final class TaskMetrics implements AutoCloseable {
         }
     }
 
-    /** Connect removes its own. */
     @Override
     public synchronized void close() {
+        if (closed) {
+            return;
+        }
         closed = true;
         jmx.close();
+        if (connect != null) {
+            connect.removeAll();
+        }
+        SHOWN.remove(taskTags, this);
     }
 
     private void addCount(Tally tally, Tally.Count count, String description) {
