@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.paimon.data.BinaryString;
@@ -21,6 +24,7 @@ import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ScanMode;
 import org.apache.paimon.table.source.Split;
 import org.apache.paimon.table.source.TableRead;
@@ -76,6 +80,20 @@ final class Paimon {
         List<List<Object>> rows = new ArrayList<>();
         read(table.newRead(), table.newScan().plan().splits(), row -> rows.add(members(row, table.rowType())));
         return rows;
+    }
+
+    /** The values that one column has in each bucket. */
+    Map<Integer, Set<Object>> byBucket(String column) {
+        int index = columns().indexOf(column);
+        Map<Integer, Set<Object>> values = new TreeMap<>();
+        for (DataSplit split : table.newSnapshotReader().read().dataSplits()) {
+            read(
+                    table.newRead(),
+                    List.of(split),
+                    row -> values.computeIfAbsent(split.bucket(), bucket -> new HashSet<>())
+                            .add(members(row, table.rowType()).get(index)));
+        }
+        return values;
     }
 
     /** Each row as text, such as {@code [1, a]}, sorted. */
