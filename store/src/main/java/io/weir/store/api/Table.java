@@ -24,11 +24,12 @@ public interface Table {
      * Adds nullable fields and widens types, at any depth, so that the table covers {@code wider}. Fields are matched
      * by name; none is dropped, narrowed or moved, and no data is rewritten. Safe against concurrent changes.
      *
-     * <p>Before asking for DOUBLE in place of BIGINT, make sure that no stored value lies beyond 2^53: a read fails
-     * rather than round one.
+     * <p>Before a BIGINT becomes a DOUBLE, the column is read in every file that the table retains. Afterwards, the
+     * commits of writers that were opened before are rejected.
      *
      * @return the table under the resulting schema; this object keeps its own
-     * @throws WeirException INVALID if a key or partition column would change, or two types have no common form
+     * @throws WeirException INVALID if a key or partition column would change, two types have no common form, or a
+     *     stored BIGINT is no DOUBLE
      */
     Table evolve(Schema wider);
 

@@ -10,6 +10,7 @@ import io.weir.store.internal.commit.Ledger.Verdict;
 import io.weir.store.internal.meta.Edit;
 import io.weir.store.internal.meta.SnapshotFile;
 import io.weir.store.internal.meta.SnapshotLog;
+import io.weir.store.internal.meta.Staged;
 import io.weir.store.internal.meta.TableDir;
 import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
@@ -88,6 +89,13 @@ public final class Committer {
     /** How far a source has been applied to the table, as of now. */
     public static Progress progress(TableDir dir, String source) {
         return latestLedger(dir, () -> dir.snapshots().find(At.LATEST)).progress(source);
+    }
+
+    /** The staged batches that wait to be applied, as of now. */
+    public static List<Staged> inbox(TableDir dir) {
+        return latestLedger(dir, () -> dir.snapshots().find(At.LATEST))
+                .storedSlots()
+                .inbox();
     }
 
     /** Replaces all of a source's offsets and raises its generation. Doing so twice does no harm. */

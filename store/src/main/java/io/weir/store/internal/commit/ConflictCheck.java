@@ -56,6 +56,7 @@ final class ConflictCheck {
 
     Optional<String> find(TableSchema newest) {
         Optional<String> general = optionsChanged(newest)
+                .or(() -> promoted(newest))
                 .or(() -> rolledBack(base))
                 .or(() -> basis.id() == base.id() ? Optional.empty() : rolledBack(basis));
         return switch (change.kind()) {
@@ -83,6 +84,15 @@ final class ConflictCheck {
                         !newest.options().get(option).equals(schema.options().get(option)))
                 .findFirst()
                 .map("its option %s was changed"::formatted);
+    }
+
+    /** Only the rows that were committed by then are known to fit a column that has become DOUBLE. */
+    private Optional<String> promoted(TableSchema newest) {
+        return change.kind() == Snapshot.Kind.APPEND
+                ? newest.promotedSince(schema).stream()
+                        .findFirst()
+                        .map(field -> "its column %s was changed from BIGINT to DOUBLE".formatted(field.name()))
+                : Optional.empty();
     }
 
     private Optional<String> rolledBack(Version earlier) {

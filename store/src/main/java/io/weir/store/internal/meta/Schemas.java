@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 
 /** A table's schemas. Their ids count up from 0, and their files never change. Thread-safe. */
 public final class Schemas {
@@ -33,6 +34,11 @@ public final class Schemas {
      * @throws WeirException INVALID if a key or partition column would change, or two types have no common form
      */
     public TableSchema evolve(Schema wider) {
+        return evolve(wider, (current, next) -> {});
+    }
+
+    /** Like {@link #evolve(Schema)}. {@code veto} sees the latest schema and its successor, and may throw. */
+    public TableSchema evolve(Schema wider, BiConsumer<TableSchema, TableSchema> veto) {
         while (true) {
             TableSchema current = latest();
             TableSchema next = current.widenedTo(wider);
@@ -40,6 +46,7 @@ public final class Schemas {
                 return current;
             }
             current.checkWritable();
+            veto.accept(current, next);
             if (publish(next)) {
                 return next;
             }

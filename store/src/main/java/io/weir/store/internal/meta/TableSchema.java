@@ -88,6 +88,13 @@ public final class TableSchema {
         return schema.select(schema.partitionKeys());
     }
 
+    /** The columns in which a BIGINT of {@code earlier} is a DOUBLE now, at any depth. */
+    public List<Field> promotedSince(TableSchema earlier) {
+        return earlier.id() == id()
+                ? List.of()
+                : Widening.promoted(earlier.schema().fields(), schema().fields());
+    }
+
     public long targetFileSize() {
         return keyed() || options.isSet(TableOptions.TARGET_FILE_SIZE)
                 ? options.get(TableOptions.TARGET_FILE_SIZE)

@@ -5,6 +5,7 @@ import io.weir.store.data.DataType;
 import io.weir.store.data.DataType.Kind;
 import io.weir.store.data.Field;
 import io.weir.store.data.Schema;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,20 @@ final class Widening {
         checkUnchanged("primary-key", current.select(current.primaryKey()), merged);
         checkUnchanged("partition", current.select(current.partitionKeys()), merged);
         return merged;
+    }
+
+    /** Of the fields {@code after}, those that have a DOUBLE where {@code before} has a BIGINT. */
+    static List<Field> promoted(List<Field> before, List<Field> after) {
+        Map<String, DataType> earlier = new HashMap<>();
+        before.forEach(field -> earlier.put(field.name(), field.type()));
+        return after.stream()
+                .filter(field -> promotes(earlier.getOrDefault(field.name(), field.type()), field.type()))
+                .toList();
+    }
+
+    private static boolean promotes(DataType from, DataType to) {
+        return (from.kind() == Kind.BIGINT && to.kind() == Kind.DOUBLE)
+                || !promoted(from.fields(), to.fields()).isEmpty();
     }
 
     private List<Field> mergeFields(List<Field> current, List<Field> wider, String prefix) {

@@ -85,7 +85,9 @@ final class StoredTable implements Table, Maintenance {
 
     @Override
     public Table evolve(Schema wider) {
-        return new StoredTable(dir, dir.schemas().evolve(wider), executor);
+        TableSchema evolved =
+                dir.schemas().evolve(wider, (current, next) -> new PromotionCheck(dir, current, next).run());
+        return new StoredTable(dir, evolved, executor);
     }
 
     @Override
