@@ -5,6 +5,7 @@ import io.weir.schema.internal.registry.RegisteredSchema;
 import io.weir.schema.internal.registry.RegistryClient;
 import io.weir.schema.internal.registry.RegistryConfig;
 import io.weir.schema.internal.registry.SchemaId;
+import java.time.InstantSource;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.DataException;
@@ -19,8 +20,10 @@ final class WriterSchemas<T> {
 
     WriterSchemas(RegistryClient client, RegistryConfig config, Mapping mapping, Function<AvroType, T> compile) {
         cache = new BoundedCache<>(config.cacheCapacity());
+        UnknownIds<Key> unknown = new UnknownIds<>(config.cacheCapacity(), InstantSource.system());
         load = key -> {
-            RegisteredSchema schema = client.fetch(key.id(), SubjectStrategy.ofTopic(key.topic(), key.isKey()));
+            RegisteredSchema schema =
+                    unknown.ask(key, () -> client.fetch(key.id(), SubjectStrategy.ofTopic(key.topic(), key.isKey())));
             try {
                 T compiled = compile.apply(compile(schema, mapping));
                 return () -> compiled;
