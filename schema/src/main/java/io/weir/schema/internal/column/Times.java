@@ -185,7 +185,9 @@ public final class Times {
     }
 
     private void readTyped(long number, int digits) {
-        if (digits == 3 && (number >= INFINITY || number <= -INFINITY)) {
+        // As nanoseconds, all but the two extremes are ordinary times between 1677 and 2262.
+        boolean extreme = number == Long.MAX_VALUE || number == Long.MIN_VALUE;
+        if ((digits == 3 && (number >= INFINITY || number <= -INFINITY)) || (digits == 9 && extreme)) {
             readInfinity(number > 0);
             return;
         }

@@ -6,6 +6,7 @@ import io.weir.schema.internal.value.Shape;
 import io.weir.schema.internal.value.Tape;
 import io.weir.schema.internal.value.Token;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,18 @@ final class Debezium {
     private static final String DOCUMENT = "document";
     private static final Shape DOCUMENT_ROW = Shape.struct(null, List.of(new Shape.Member(DOCUMENT, Shape.STRING)));
 
-    private Debezium() {}
+    /** The rows of an outbox table may have these too, beside their payload. */
+    private static final Set<String> NOTIFICATION_FIELDS =
+            Set.of("id", "type", "aggregate_type", "additional_data", "timestamp");
+
+    private final Placeholders placeholders;
+
+    Debezium(Placeholders placeholders) {
+        this.placeholders = placeholders;
+    }
 
     /** False if the record is not an envelope, a row with markers, or one of the connector's own. */
-    static boolean read(Event event) {
+    boolean read(Event event) {
         if (event.field("op") != Tape.NONE && isEnvelope(event)) {
             readEnvelope(event);
             return true;
@@ -37,12 +46,12 @@ final class Debezium {
     }
 
     /** Reads a value that is the row itself. Only its schema's name or its headers show that Debezium sent it. */
-    static void readRow(Event event) {
+    void readRow(Event event) {
         event.addChange(Tape.NONE, Event.ROOT);
         if (event.rootShape().name().endsWith(".Value")
                 || hasDebeziumHeader(event.record().headers())) {
             event.describe(Origin.DEBEZIUM_ROW, Operation.INSERT, event.rootShape());
-            Placeholders.mark(event, Event.ROOT);
+            placeholders.mark(event, Event.ROOT);
         }
     }
 
@@ -72,7 +81,7 @@ final class Debezium {
         return tape.is(source, Token.OBJECT) && (hasImage || tape.member(source, "connector") != Tape.NONE);
     }
 
-    private static void readEnvelope(Event event) {
+    private void readEnvelope(Event event) {
         String op = event.text("op");
         if (op.equals("t")) {
             event.truncate();
@@ -98,8 +107,8 @@ final class Debezium {
                 Origin.DEBEZIUM_CHANGE, operation, event.rootShape().member(after == Tape.NONE ? "before" : "after"));
         event.addChange(before, after);
         if (!op.equals("r")) {
-            Placeholders.erase(tape, event.before(0));
-            Placeholders.mark(event, event.after(0));
+            placeholders.erase(tape, event.before(0));
+            placeholders.mark(event, event.after(0));
         }
     }
 
@@ -119,7 +128,7 @@ final class Debezium {
         return tape.end(row);
     }
 
-    private static void readMarkedRow(Event event) {
+    private void readMarkedRow(Event event) {
         String op = event.tape().isNull(event.field("__op")) ? "c" : event.text("__op");
         if (op.equals("t")) {
             event.truncate();
@@ -129,10 +138,10 @@ final class Debezium {
         event.describe(Origin.DEBEZIUM_CHANGE, operation, event.rootShape());
         if (operation == Operation.DELETE) {
             event.addChange(Event.ROOT, Tape.NONE);
-            Placeholders.erase(event.tape(), Event.ROOT);
+            placeholders.erase(event.tape(), Event.ROOT);
         } else {
             event.addChange(Tape.NONE, Event.ROOT);
-            Placeholders.mark(event, op.equals("r") ? Tape.NONE : Event.ROOT);
+            placeholders.mark(event, op.equals("r") ? Tape.NONE : Event.ROOT);
         }
     }
 
@@ -175,7 +184,7 @@ final class Debezium {
         if (has(event, "ddl", "databaseName") && tape.is(event.field("source"), Token.OBJECT)) {
             return Skip.SCHEMA_CHANGE;
         }
-        if (has(event, "aggregate_type", "additional_data", "id", "type")) {
+        if (has(event, "aggregate_type", "additional_data", "id", "type") && hasOnly(event, NOTIFICATION_FIELDS)) {
             return Skip.MESSAGE;
         }
         boolean onlyTime = event.field("ts_ms") == Event.ROOT + 1 && tape.next(Event.ROOT) == Event.ROOT + 2;
@@ -183,6 +192,10 @@ final class Debezium {
                 && (event.record().originalTopic().startsWith("__debezium-heartbeat")
                         || !event.keyField("serverName").isAbsent());
         return heartbeat ? Skip.HEARTBEAT : null;
+    }
+
+    private static boolean hasOnly(Event event, Set<String> fields) {
+        return fields.containsAll(new Value(Event.ROOT, Shape.ANY).names(event.tape()));
     }
 
     private static boolean has(Event event, String... fields) {

@@ -5,6 +5,7 @@ import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Shape;
 import io.weir.schema.internal.value.Tape;
 import io.weir.schema.internal.value.Token;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -24,6 +25,7 @@ public final class Event {
 
     static final int ROOT = 0;
     private static final String MAXWELL_KEY_PREFIX = "pk.";
+    private static final byte[] POSTGRESQL = "postgresql".getBytes(StandardCharsets.UTF_8);
 
     private final Tape tape;
     private final Formats formats;
@@ -139,6 +141,18 @@ public final class Event {
                     .toList();
         }
         return origin.isDebezium() ? key().names(tape) : List.of();
+    }
+
+    /** Whether an old row may lack all but the source's key, as under PostgreSQL's default replica identity. */
+    public boolean mayOmitOldValues() {
+        int connector = tape.member(field("source"), "connector");
+        return origin == Origin.DEBEZIUM_CHANGE
+                && (!tape.is(connector, Token.TEXT) || tape.spanEquals(connector, POSTGRESQL));
+    }
+
+    /** The database and the table that Canal or Maxwell names. */
+    public String sourceTable() {
+        return text("database") + "." + text("table");
     }
 
     /** Debezium sends a change of key as a delete and a create. Each half names the key of the other. */

@@ -20,11 +20,17 @@ public final class EventReader {
 
     private final Tape tape;
     private final Event event;
+    private final Debezium debezium;
     private final Canal canal;
     private final Map<Partition, Delete> lastDeletes = new HashMap<>();
 
     /** Bytes are JSON, unless {@code binary} accepts them. */
     public EventReader(Limits limits, @Nullable BinaryFormat binary) {
+        this(limits, binary, new Placeholders(Placeholders.STOCK));
+    }
+
+    public EventReader(Limits limits, @Nullable BinaryFormat binary, Placeholders placeholders) {
+        debezium = new Debezium(placeholders);
         tape = new Tape(limits);
         event = new Event(tape, new Formats(tape, limits, binary));
         canal = new Canal(limits);
@@ -40,8 +46,8 @@ public final class EventReader {
         event.open(record);
         if (tape.isNull(Event.ROOT)) {
             readTombstone(record);
-        } else if (!(mayBeEnvelope() && (Debezium.read(event) || canal.read(event) || Maxwell.read(event)))) {
-            Debezium.readRow(event);
+        } else if (!(mayBeEnvelope() && (debezium.read(event) || canal.read(event) || Maxwell.read(event)))) {
+            debezium.readRow(event);
         } else if (event.operation() == Operation.DELETE && event.origin().isDebezium()) {
             rememberDelete(record);
         }

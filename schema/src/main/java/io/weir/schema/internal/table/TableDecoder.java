@@ -6,23 +6,17 @@ import io.weir.schema.internal.event.Event;
 import io.weir.schema.internal.event.Operation;
 import io.weir.schema.internal.event.Skip;
 import io.weir.schema.internal.event.Value;
-import io.weir.schema.internal.evolve.Promotions;
 import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Limits;
 import io.weir.schema.internal.value.Shape;
-import io.weir.store.api.At;
-import io.weir.store.api.Table;
 import io.weir.store.data.Batch;
-import io.weir.store.data.Cursor;
 import io.weir.store.data.Schema;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +33,6 @@ public final class TableDecoder {
     private final BiConsumer<Notice, String> notices;
     private final ColumnWriter writer;
     private final SchemaPlanner planner;
-    private final Promotions promotions = new Promotions();
     private final MovedRows movedRows = new MovedRows();
     /** The shapes that ask nothing more of the schema, whatever their values may. */
     private final Set<Shape> covered = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -48,6 +41,7 @@ public final class TableDecoder {
     /** Null while the table lacks a column that Weir is to fill. */
     private @Nullable ChangeWriter changes;
 
+    private @Nullable KeyDoubts doubts;
     private boolean toldOfMissingTypes;
 
     /** {@code notices} is told of each notice about a decoded record, and of its column. */
@@ -63,6 +57,7 @@ public final class TableDecoder {
     public void use(Schema tableSchema) {
         schema = tableSchema;
         changes = lackingColumn(tableSchema).isPresent() ? null : new ChangeWriter(tableSchema, rules, limits, writer);
+        doubts = new KeyDoubts(tableSchema, notices);
         covered.clear();
     }
 
@@ -79,20 +74,6 @@ public final class TableDecoder {
     /** Answers {@link Decoded.NeedsStoredRow}: {@code stored} holds that row in the table's schema, or is empty. */
     public Decoded decode(Event event, Batch into, Batch stored) {
         return decodeWith(event, into, stored);
-    }
-
-    /**
-     * Checks that the table's committed rows would keep their values under a schema that this decoder asked for. Reads
-     * the table only if a BIGINT would become a DOUBLE.
-     *
-     * @throws BadRecordException if they would not
-     */
-    public void vet(Schema wider, Table table) {
-        vet(wider, column -> table.scan(At.LATEST, List.of(column)));
-    }
-
-    void vet(Schema wider, Function<String, Cursor> scanColumn) {
-        promotions.vet(Objects.requireNonNull(schema), wider, scanColumn);
     }
 
     private Decoded decodeWith(Event event, Batch into, @Nullable Batch stored) {
@@ -115,14 +96,34 @@ public final class TableDecoder {
         if (wider != null) {
             return propose(event, wider);
         }
+        Decoded.NeedsStoredRow proof = proofOfKey(event, changes, stored);
+        return proof != null ? proof : append(event, schema, changes, into, stored);
+    }
+
+    private Decoded append(Event event, Schema current, ChangeWriter table, Batch into, @Nullable Batch stored) {
         int size = into.size();
         try {
-            changes.append(event, stored, into);
+            table.append(event, stored, into);
         } catch (BadRecordException misfit) {
-            return evolve(event, schema, misfit);
+            return evolve(event, current, misfit);
         }
-        boolean needsStored = changes.isUpdatable() && (event.hasUnchanged() || event.changesKey());
-        return needsStored ? withStoredRow(event, changes, into, size, stored) : decoded(event);
+        boolean needsStored = table.isUpdatable() && (event.hasUnchanged() || event.changesKey());
+        return needsStored ? withStoredRow(event, table, into, size, stored) : decoded(event);
+    }
+
+    /** A delete whose key looks filled in would miss its row, so it must find one. Null if there is nothing to ask. */
+    private Decoded.@Nullable NeedsStoredRow proofOfKey(Event event, ChangeWriter table, @Nullable Batch stored) {
+        KeyDoubts keys = Objects.requireNonNull(doubts);
+        keys.inspect(event);
+        if (!table.isUpdatable() || !keys.isDoubtfulDelete(event) || (stored != null && stored.size() > 0)) {
+            return null;
+        }
+        Batch key = table.key(event, Value.ABSENT);
+        Optional<String> filled = keys.filledColumn(event, key);
+        if (filled.isPresent() && stored != null) {
+            throw KeyDoubts.filled(filled.get());
+        }
+        return filled.isPresent() ? new Decoded.NeedsStoredRow(key, false) : null;
     }
 
     /** Looks at each shape once. Null if the schema will do. */

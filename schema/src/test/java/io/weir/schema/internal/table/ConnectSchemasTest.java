@@ -172,6 +172,25 @@ class ConnectSchemasTest {
     }
 
     @Test
+    void infinityInNanosecondsIsNoTimeIn2262() {
+        put(named(SchemaBuilder.int64(), "NanoTimestamp"), Long.MAX_VALUE);
+        put(named(SchemaBuilder.int64(), "NanoTimestamp"), Long.MIN_VALUE);
+        put(named(SchemaBuilder.int64(), "NanoTimestamp"), Long.MAX_VALUE - 1);
+        assertColumn(
+                "TIMESTAMP(9)",
+                "+294247-01-10T04:00:54.775807",
+                "-290308-12-21T19:59:05.225",
+                "2262-04-11T23:47:16.854775806");
+    }
+
+    @Test
+    void datesInIsoStringModeEndInAZone() {
+        put(named(SchemaBuilder.string(), "IsoDate"), "2019-07-09Z");
+        put(named(SchemaBuilder.string(), "IsoDate"), "-5877611-06-22Z");
+        assertColumn("DATE", "2019-07-09", "-5877611-06-22");
+    }
+
+    @Test
     void fineTimesOfDayAreText() {
         put(named(SchemaBuilder.int64(), "NanoTime"), 1L);
         put(named(SchemaBuilder.int64(), "MicroTime"), -500_000L);

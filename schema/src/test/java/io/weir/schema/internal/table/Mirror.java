@@ -10,7 +10,6 @@ import io.weir.schema.internal.value.BadRecordException;
 import io.weir.schema.internal.value.Limits;
 import io.weir.store.data.Batch;
 import io.weir.store.data.Column;
-import io.weir.store.data.Cursor;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
 import io.weir.store.data.RowKind;
@@ -19,7 +18,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,9 +132,6 @@ public final class Mirror {
     private void decode(Event event) {
         Decoded outcome = untouchedUnlessRows(() -> decoder.decode(event, batch));
         if (outcome instanceof Decoded.NeedsSchema needs) {
-            if (schema != null) {
-                decoder.vet(needs.schema(), this::scan);
-            }
             use(needs.schema());
             schemaChanges++;
             try {
@@ -194,29 +189,6 @@ public final class Mirror {
             }
         }
         batch.clear();
-    }
-
-    private Cursor scan(String column) {
-        List<Field> fields = schema.select(List.of(column));
-        Iterator<List<Object>> remaining = rows.values().iterator();
-        return new Cursor() {
-            @Override
-            public List<Field> fields() {
-                return fields;
-            }
-
-            @Override
-            public boolean next(Batch into) {
-                into.clear();
-                if (remaining.hasNext()) {
-                    into.add(RowKind.INSERT, new Object[] {remaining.next().get(schema.indexOf(column))});
-                }
-                return into.size() > 0;
-            }
-
-            @Override
-            public void close() {}
-        };
     }
 
     private static List<Object> widen(List<?> row, List<Field> fields) {

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import io.weir.schema.internal.event.Placeholders;
 import io.weir.schema.internal.registry.RegistryConfig;
 import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.SettingGroup;
@@ -28,6 +29,7 @@ public final class Settings {
     public static final String AUTO_CREATE = "weir.auto-create";
     public static final String EVOLVE_SCHEMA = "weir.evolve-schema";
     public static final String ON_TRUNCATE = "weir.on-truncate";
+    public static final String PLACEHOLDER = "weir.unavailable-value-placeholder";
     public static final String ICEBERG = "weir.iceberg";
     public static final String COMMIT_INTERVAL = "weir.commit.interval.ms";
     public static final String SINK_ID = "weir.sink-id";
@@ -105,6 +107,9 @@ public final class Settings {
                 Whether columns are added and widened as records need. If not, such records are bad.""");
         group.define(ON_TRUNCATE, STRING, "apply", ConfigDef.CaseInsensitiveValidString.in("apply", "skip"), """
                 `apply` empties the table when its source table is truncated; `skip` keeps the rows.""");
+        group.text(PLACEHOLDER, Placeholders.STOCK, """
+                What Debezium sends for a large value that has not changed. It must equal the source's \
+                `unavailable.value.placeholder`: text, or `hex:` and bytes.""");
         group.define(ICEBERG, BOOLEAN, false, null, """
                 Must be `false`: this version writes no Iceberg metadata.""");
     }

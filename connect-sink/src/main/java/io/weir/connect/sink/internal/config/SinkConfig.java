@@ -6,6 +6,7 @@ import io.weir.connect.sink.internal.route.Routing;
 import io.weir.connect.sink.internal.route.TopicRule;
 import io.weir.schema.internal.avro.AvroFormat;
 import io.weir.schema.internal.event.BinaryFormat;
+import io.weir.schema.internal.event.Placeholders;
 import io.weir.schema.internal.registry.RegistryConfig;
 import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.Problems;
@@ -38,6 +39,7 @@ public final class SinkConfig {
     private final Routing routing;
     private final Memory memory;
     private final Env env;
+    private final Placeholders placeholders;
     private final TableSettings anyTable;
     private final Map<String, TableSettings> byTable = new TreeMap<>();
     private final Map<String, String> aKeyOfTable = new TreeMap<>();
@@ -60,6 +62,10 @@ public final class SinkConfig {
         memory = problems.parse(Settings.MEMORY, () -> Memory.parse(text(Settings.MEMORY)), new Memory(0));
         env = problems.parse(Settings.CACHE_DIR, () -> parseEnv(text(Settings.CACHE_DIR)), Env.system());
         checkWarehouse(problems);
+        placeholders = problems.parse(
+                Settings.PLACEHOLDER,
+                () -> new Placeholders(text(Settings.PLACEHOLDER)),
+                new Placeholders(Placeholders.STOCK));
         anyTable = parseTables(problems);
         if (flag(Settings.ICEBERG)) {
             problems.add(Settings.ICEBERG, "weir.iceberg=true is not supported in this version. Remove the setting.");
@@ -122,6 +128,10 @@ public final class SinkConfig {
 
     public boolean appliesTruncates() {
         return text(Settings.ON_TRUNCATE).equalsIgnoreCase("apply");
+    }
+
+    public Placeholders placeholders() {
+        return placeholders;
     }
 
     public Memory memory() {

@@ -52,7 +52,7 @@ public final class Pipeline implements AutoCloseable {
         this.config = config;
         WriteSession session = warehouse.session(config.memory().sessionBytes());
         shared = new Shared(config, warehouse, session, new HashSet<>(), host, tally);
-        reader = new EventReader(config.limits(), avro);
+        reader = new EventReader(config.limits(), avro, config.placeholders());
         tables = new Tables(shared);
         router = new Router(config.routing(), tables);
         idleOffsetsDue = host.nanoTime() + IDLE_OFFSETS_NANOS;

@@ -29,6 +29,10 @@ final class TableSink {
     private final TableDecoder decoder;
     private final Set<Notice> logged = EnumSet.noneOf(Notice.class);
     private TableOutput output;
+    private @Nullable Refusal refusal;
+
+    /** Finding that the table cannot be widened may take a scan, which further such records are spared. */
+    private record Refusal(Schema wider, WeirException cause) {}
 
     TableSink(String name, Table table, Shared shared) {
         this.name = name;
@@ -155,15 +159,18 @@ final class TableSink {
         if (adoptLatestSchema()) {
             return;
         }
+        if (refusal != null && refusal.wider().equals(wider)) {
+            throw badIfInvalid(refusal.cause());
+        }
         output.commit();
         Table before = output.table();
-        decoder.vet(wider, before);
         try {
             use(before.evolve(wider));
         } catch (WeirException e) {
             if (e.kind() == WeirException.Kind.INVALID && adoptLatestSchema()) {
                 return;
             }
+            refusal = e.kind() == WeirException.Kind.INVALID ? new Refusal(wider, e) : null;
             throw badIfInvalid(e);
         }
         if (output.table().schema().equals(before.schema())) {
