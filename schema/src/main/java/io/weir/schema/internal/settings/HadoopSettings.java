@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** The settings that a connector passes to Hadoop S3A. Any is taken; the usual ones are declared, so that Connect hides secrets. */
 public final class HadoopSettings {
@@ -47,6 +46,6 @@ public final class HadoopSettings {
     }
 
     private static void secret(SettingGroup group, String name, String doc) {
-        group.define(S3A + name, Type.PASSWORD, null, null, doc);
+        group.define(S3A + name, ConfigDef.Type.PASSWORD, null, null, doc);
     }
 }
