@@ -38,6 +38,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -159,6 +160,25 @@ class S3TableTest {
                 return Fault.DROP_REPLY;
             }
             return random.nextInt(10) == 0 ? FAULTS.get(random.nextInt(FAULTS.size())) : Fault.NONE;
+        }
+    }
+
+    @Test
+    void aScanReadsFarMoreThanAPageARequest() {
+        Random random = new Random(1);
+        List<Row> rows = Stream.generate(() -> Row.insert(random.nextLong(), random.nextLong()))
+                .limit(400_000)
+                .toList();
+        try (Warehouse warehouse = open()) {
+            Table table = Sandbox.create(warehouse, Design.of(Design.Kind.APPEND, "a BIGINT, b BIGINT"));
+            Sandbox.commit(warehouse, table, rows);
+            proxy.takeRequests();
+
+            assertThat(Rows.scan(table).equals(rows)).isTrue();
+            assertThat(proxy.takeRequests())
+                    .filteredOn(request -> request.target().endsWith(".parquet"))
+                    .as("the footer, and two columns of 3.2 MB in pieces of 2 MB")
+                    .hasSize(5);
         }
     }
 

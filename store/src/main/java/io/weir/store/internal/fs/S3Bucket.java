@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BulkDelete;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
@@ -21,24 +20,27 @@ import org.apache.hadoop.fs.s3a.Invoker;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.fs.s3a.S3ARetryPolicy;
 import org.apache.hadoop.fs.s3a.api.RequestFactory;
+import org.apache.hadoop.fs.s3a.impl.PutObjectOptions;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.functional.CallableRaisingIOE;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /**
  * Requests to one bucket, through Hadoop S3A. Thread-safe.
  *
- * <p>Uploads and deletes use its file system. Reads, listings and copies use its client, request factory and retry policy,
- * and so its settings, because the file system adds probes for directories and can copy only by renaming.
+ * <p>Uploads and deletes use its file system. All else uses its client, request factory and retry policy, and so its
+ * settings: the file system would add probes for directories, copy only by renaming, and log each lost race as a failure.
  */
 final class S3Bucket {
     private static final Logger LOG = LoggerFactory.getLogger(S3Bucket.class);
@@ -158,27 +160,24 @@ final class S3Bucket {
         }
     }
 
-    /** For a key that is new, or that may be replaced. */
-    Storage.Output upload(String key) {
-        return upload(key, builder -> {});
-    }
-
     /** Fails if the key exists, but also in other ways after taking effect. */
     void putIfNoneMatch(String key, byte[] bytes, String token) {
-        try (Storage.Output output = upload(key, builder -> {
-            builder.must("fs.option.create.conditional.overwrite", true);
-            builder.must("fs.s3a.create.header." + TOKEN, token);
-        })) {
-            output.write(bytes, 0, bytes.length);
-            output.finish();
-        } catch (WeirException e) {
+        PutObjectRequest request = requests.newPutObjectRequestBuilder(
+                        key, PutObjectOptions.defaultOptions(), bytes.length, false)
+                .ifNoneMatch("*")
+                .metadata(Map.of(TOKEN, token))
+                .build();
+        try {
+            retrying(key, () -> client.putObject(request, RequestBody.fromBytes(bytes)));
+        } catch (IOException e) {
             throw S3Failures.status(e) == S3Failures.NOT_IMPLEMENTED
                     ? S3Failures.noConditionalWrites(location, "refuses")
-                    : e;
+                    : failures.unavailable("create", key, e);
         }
     }
 
-    private Storage.Output upload(String key, Consumer<FSDataOutputStreamBuilder<?, ?>> options) {
+    /** For a key that is new, or that may be replaced. */
+    Storage.Output upload(String key) {
         try {
             // Hadoop would start a process to create it, and the cache folder may be deleted at any time.
             for (String folder : files.getConf().getTrimmedStrings(S3Settings.BUFFER_DIR)) {
@@ -187,7 +186,6 @@ final class S3Bucket {
             FSDataOutputStreamBuilder<?, ?> builder = files.createFile(path(key));
             // Skips the HEAD and LIST that look for a directory of the same name.
             builder.must("fs.s3a.create.performance", true);
-            options.accept(builder);
             return new S3Upload(builder.build(), key, failures);
         } catch (IOException | RuntimeException e) {
             throw failures.unavailable("create", key, e);
