@@ -104,7 +104,7 @@ public final class ManifestWriter {
     }
 
     private String store(String prefix, Encoded encoded) {
-        String name = dir.newName(prefix, "");
+        String name = dir.newName(prefix, Checksums.nameSuffix(encoded.bytes()));
         String path = dir.manifests().path(name);
         written.add(path);
         try (Storage.Output out = dir.storage().create(path)) {

@@ -86,6 +86,7 @@ public final class Manifests {
                         "Cannot read %s: it has %s bytes, not %s. Restore it from a backup."
                                 .formatted(source, bytes.length, size));
             }
+            Checksums.checkName(name, bytes, source);
             return format.decode(bytes, source);
         });
     }

@@ -19,7 +19,7 @@ final class SchemaJson {
     private SchemaJson() {}
 
     static byte[] write(TableSchema table, long timeMillis) {
-        return new Json()
+        return Checksums.seal(new Json()
                 .put("version", VERSION)
                 .put("id", table.id())
                 .put("fields", writeFields(table.schema().fields(), table.notes()))
@@ -28,8 +28,7 @@ final class SchemaJson {
                 .put("primaryKeys", table.schema().primaryKey())
                 .put("options", Json.of(table.options().asMap()))
                 .put("comment", table.notes().comment())
-                .put("timeMillis", timeMillis)
-                .toBytes();
+                .put("timeMillis", timeMillis));
     }
 
     static TableSchema read(Json json) {

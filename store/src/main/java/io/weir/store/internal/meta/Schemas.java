@@ -75,8 +75,8 @@ public final class Schemas {
 
     private Optional<TableSchema> find(long id) {
         return Optional.ofNullable(known.get(id))
-                .or(() ->
-                        files.readJson(path(id), SchemaJson::read).map(read -> known.computeIfAbsent(id, key -> read)));
+                .or(() -> files.readJson(path(id), id, SchemaJson::read)
+                        .map(read -> known.computeIfAbsent(id, key -> read)));
     }
 
     private static String path(long id) {

@@ -77,7 +77,7 @@ public record SnapshotFile(
         putList(json, "baseManifestList", lists.base());
         putList(json, "deltaManifestList", lists.delta());
         putList(json, "changelogManifestList", lists.changelog());
-        return json.put("indexManifest", indexManifest)
+        return Checksums.seal(json.put("indexManifest", indexManifest)
                 .put("commitUser", commit.user())
                 .put("commitIdentifier", commit.identifier())
                 .put("commitKind", commit.kind().name())
@@ -88,8 +88,7 @@ public record SnapshotFile(
                 .put("watermark", inherited.watermark())
                 .put("statistics", inherited.statistics())
                 .put("properties", properties.isEmpty() ? null : Json.of(new TreeMap<>(properties)))
-                .put("nextRowId", inherited.nextRowId())
-                .toBytes();
+                .put("nextRowId", inherited.nextRowId()));
     }
 
     static SnapshotFile read(Json json) {

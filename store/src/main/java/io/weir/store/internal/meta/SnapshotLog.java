@@ -53,7 +53,7 @@ public final class SnapshotLog {
     }
 
     public Optional<SnapshotFile> get(long id) {
-        return files.readJson(path(id), SnapshotFile::read);
+        return files.readJson(path(id), id, SnapshotFile::read);
     }
 
     /** Whether this very snapshot is still there: neither expired nor rolled back. */

@@ -45,7 +45,20 @@ public final class TableFiles {
     }
 
     public <T> Optional<T> readJson(String inTable, Function<Json, T> reader) {
-        return read(inTable).map(bytes -> Json.read(bytes, describe(inTable), reader));
+        return read(inTable).map(bytes -> {
+            Checksums.checkSeal(bytes, describe(inTable));
+            return Json.read(bytes, describe(inTable), reader);
+        });
+    }
+
+    /** For a file whose name ends in the id that it holds, so that another's content in its place is noticed. */
+    <T> Optional<T> readJson(String inTable, long id, Function<Json, T> reader) {
+        return readJson(inTable, json -> {
+            if (json.number("id") != id) {
+                throw new IllegalArgumentException("it has the id " + json.number("id"));
+            }
+            return reader.apply(json);
+        });
     }
 
     /** What follows the prefix in the names of a folder's files, sorted. */

@@ -267,7 +267,7 @@ class CommitterTest {
         FakeTable fixed = FakeTable.keyed("bucket=2");
         Committer old = fixed.committer();
         committed(old.append(fixed.flush(A, 0), Map.of()));
-        String first = new String(fixed.memory.read("t/schema/schema-0").orElseThrow(), UTF_8);
+        String first = unsealed(fixed, "t/schema/schema-0");
         String second =
                 first.replaceFirst("\"id\" : 0", "\"id\" : 1").replace("\"bucket\" : \"2\"", "\"bucket\" : \"4\"");
         fixed.memory.put("t/schema/schema-1", second.getBytes(UTF_8));
@@ -284,9 +284,14 @@ class CommitterTest {
     }
 
     private void rewrite(String path, String old, String replacement) {
-        String text = new String(table.memory.read(path).orElseThrow(), UTF_8);
+        String text = unsealed(table, path);
         assertThat(text).contains(old);
         table.memory.put(path, text.replace(old, replacement).getBytes(UTF_8));
+    }
+
+    /** A file's text without its checksum, so that it can be edited. */
+    private static String unsealed(FakeTable of, String path) {
+        return new String(of.memory.read(path).orElseThrow(), UTF_8).replaceFirst(".*weirChecksum.*\\n", "");
     }
 
     static Map<String, Offset> at(String partition, long next) {
