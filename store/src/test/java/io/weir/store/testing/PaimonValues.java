@@ -51,7 +51,7 @@ public final class PaimonValues {
         return DataType.parse(row.asSQLString()).fields();
     }
 
-    static GenericRow row(List<Field> fields, List<?> values) {
+    public static GenericRow row(List<Field> fields, List<?> values) {
         GenericRow row = new GenericRow(fields.size());
         for (int i = 0; i < fields.size(); i++) {
             row.setField(i, value(fields.get(i).type(), values.get(i)));

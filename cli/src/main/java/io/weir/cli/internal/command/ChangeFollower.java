@@ -32,8 +32,8 @@ final class ChangeFollower {
         this.stored = shown;
     }
 
-    /** Returns after snapshot {@code last}, or an interrupt. */
-    void print(Position from, long last) throws IOException {
+    /** Returns after snapshot {@code last} or an interrupt, and without {@code follow} when there is no more. */
+    void print(Position from, long last, boolean follow) throws IOException {
         ChangeFeed feed = table.feed(Lane.ALL, from);
         Position position = from;
         // Asked even if there is nothing to print, as that is how a rollback shows.
@@ -45,7 +45,7 @@ final class ChangeFollower {
             if (next.isPresent()) {
                 position = print(next.get());
                 save(position);
-            } else if (!pause()) {
+            } else if (!follow || !pause()) {
                 return;
             } else if (++polls % POLLS_PER_SAVE == 0) {
                 save(position);

@@ -54,7 +54,7 @@ final class ChangesCommand implements Subcommand {
             // A stored position that is out of range is the feed's to explain.
             checkRange(stored.isPresent() ? 1 : start.snapshotId(), last, latest);
             try (ChangePrinter printer = new ChangePrinter(context, output)) {
-                new ChangeFollower(handle, printer, id).print(start, last);
+                new ChangeFollower(handle, printer, id).print(start, last, follow);
             }
         }
     }

@@ -82,21 +82,25 @@ final class ChangePlanner {
                         .toList());
     }
 
-    /**
-     * Whether a snapshot changes rows that no file lists. Beside an overwrite, that is the compaction in which Paimon
-     * lifts an overwrite's rows out of level 0 and drops their changelog.
-     */
+    /** Whether a snapshot changes rows that no file lists. */
     boolean needsDifference(SnapshotFile snapshot) {
-        TableSchema schema = dir.schemas().get(snapshot.schemaId());
-        if (snapshot.id() == 1 || !compares(schema)) {
-            return false;
-        }
+        return snapshot.id() > 1
+                && compares(dir.schemas().get(snapshot.schemaId()))
+                && (snapshot.kind() == Snapshot.Kind.OVERWRITE || liftsSilently(snapshot));
+    }
+
+    /** Paimon overwrites a lookup table in two snapshots. The first leaves its rows in level 0, where none is announced. */
+    boolean awaitsLift(SnapshotFile snapshot) {
         return snapshot.kind() == Snapshot.Kind.OVERWRITE
-                || (snapshot.kind() == Snapshot.Kind.COMPACT
-                        && producer(schema) == ChangelogProducer.LOOKUP
-                        && snapshot.lists().changelog() == null
-                        && dir.manifests().delta(snapshot).stream()
-                                .anyMatch(entry -> !entry.adds() && entry.file().level() == 0));
+                && needsDifference(snapshot)
+                && touchesLevelZero(snapshot, true);
+    }
+
+    /** The second compacts them, and drops the changelog of that. */
+    boolean liftsSilently(SnapshotFile snapshot) {
+        return snapshot.kind() == Snapshot.Kind.COMPACT
+                && snapshot.lists().changelog() == null
+                && touchesLevelZero(snapshot, false);
     }
 
     /** What turns the rows of {@code parent} into those of {@code snapshot}. */
@@ -122,6 +126,13 @@ final class ChangePlanner {
             }
         });
         return new Plan(schema, splits);
+    }
+
+    private boolean touchesLevelZero(SnapshotFile snapshot, boolean byAdding) {
+        return producer(dir.schemas().get(snapshot.schemaId())) == ChangelogProducer.LOOKUP
+                && dir.manifests().delta(snapshot).stream()
+                        .anyMatch(entry ->
+                                entry.adds() == byAdding && entry.file().level() == 0);
     }
 
     private List<Edit.Entry> changeFiles(TableSchema schema, SnapshotFile snapshot) {

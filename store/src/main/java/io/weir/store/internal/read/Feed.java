@@ -39,24 +39,38 @@ public final class Feed implements ChangeFeed {
     @Override
     public Optional<ChangeSet> next() {
         Optional<SnapshotFile> found = log.get(position.nextSnapshotId()).or(this::tagged);
-        if (found.isEmpty()) {
+        Optional<SnapshotFile> settled = found.flatMap(snapshot -> explained(snapshot.id(), () -> settled(snapshot)));
+        if (settled.isEmpty()) {
             checkWhileIdle();
             return Optional.empty();
         }
-        SnapshotFile snapshot = found.get();
-        ChangeSet changes = position.phase() == Position.Phase.ROWS ? openRows(snapshot) : openChanges(snapshot);
+        SnapshotFile snapshot = found.orElseThrow();
+        ChangeSet changes = position.phase() == Position.Phase.ROWS
+                ? openRows(snapshot, settled.get())
+                : openChanges(snapshot, settled.get());
         position = Position.after(snapshot);
         return Optional.of(changes);
     }
 
-    private ChangeSet openRows(SnapshotFile snapshot) {
+    /**
+     * The snapshot whose files show the rows of this one. Taken alone, the first half of Paimon's overwrite would delete
+     * every key, so it has to wait for the next snapshot.
+     */
+    private Optional<SnapshotFile> settled(SnapshotFile snapshot) {
+        if (!planner.awaitsLift(snapshot)) {
+            return Optional.of(snapshot);
+        }
+        return log.get(snapshot.id() + 1).map(next -> planner.liftsSilently(next) ? next : snapshot);
+    }
+
+    private ChangeSet openRows(SnapshotFile snapshot, SnapshotFile settled) {
         checkFingerprint(snapshot);
         // A tag can outlive the changes that follow it, and then reading it would be in vain.
         checkRetained(snapshot.id() + 1);
-        return open(snapshot, snapshot.id(), position, () -> planner.rows(snapshot));
+        return open(snapshot, snapshot.id(), position, () -> planner.rows(settled));
     }
 
-    private ChangeSet openChanges(SnapshotFile snapshot) {
+    private ChangeSet openChanges(SnapshotFile snapshot, SnapshotFile settled) {
         // Read second: if the parent is still the one that was read, so is the history that the child continues.
         Optional<SnapshotFile> parent = snapshot.id() == 1 ? Optional.empty() : log.get(snapshot.id() - 1);
         boolean resumes = position.phase() == Position.Phase.CHANGES;
@@ -67,13 +81,19 @@ public final class Feed implements ChangeFeed {
                 Position.Phase.CHANGES,
                 resumes ? position.split() : 0,
                 resumes ? position.row() : 0);
-        boolean compares = explained(snapshot.id(), () -> planner.needsDifference(snapshot));
+        boolean compares =
+                explained(snapshot.id(), () -> planner.needsDifference(snapshot) && !wasReadWith(parent, snapshot));
         if (compares && parent.isEmpty()) {
             throw expired(snapshot.id() - 1, snapshot.id() + 1);
         }
         return compares
-                ? open(snapshot, snapshot.id() - 1, start, () -> planner.difference(parent.orElseThrow(), snapshot))
+                ? open(snapshot, snapshot.id() - 1, start, () -> planner.difference(parent.orElseThrow(), settled))
                 : open(snapshot, snapshot.id(), start, () -> planner.changes(parent, snapshot));
+    }
+
+    private boolean wasReadWith(Optional<SnapshotFile> parent, SnapshotFile snapshot) {
+        return planner.liftsSilently(snapshot)
+                && parent.filter(planner::awaitsLift).isPresent();
     }
 
     private ChangeSet open(
