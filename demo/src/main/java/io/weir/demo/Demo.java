@@ -69,7 +69,7 @@ public final class Demo {
             } else {
                 screen.heading("Next");
                 screen.line("'./weir demo --keep' leaves it all running for you to explore.");
-                screen.line("connect-configs/ holds the three connectors, ready for your own cluster.");
+                screen.line("connect-configs/ holds these connectors, ready for your own cluster.");
             }
             return true;
         }

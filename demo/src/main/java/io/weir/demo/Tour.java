@@ -26,6 +26,7 @@ final class Tour {
     private final Connector source;
     private final Connector mirrorSink;
     private final Connector clicksSink;
+    private final RoundTrip roundTrip;
 
     Tour(Screen screen, Project project, Stack stack, Shop shop) {
         this.screen = screen;
@@ -34,6 +35,7 @@ final class Tour {
         this.source = project.connector("postgres-source.json");
         this.mirrorSink = project.connector("mirror-sink.json");
         this.clicksSink = project.connector("clicks-sink.json");
+        this.roundTrip = new RoundTrip(project, stack);
     }
 
     void feedTables() {
@@ -46,8 +48,10 @@ final class Tour {
             stack.worker().deploy(mirrorSink);
             stack.awaitDrained(mirrorSink);
         });
+        screen.step("Deploying changes-source.json: the tables' changes go back to Kafka", roundTrip::deploySource);
         change("Taking payments: inserts, updates and a delete", shop::takePayments);
         change("Shipping an order: ALTER TABLE adds a column", shop::ship);
+        screen.step("Deploying copy-sink.json: those changes make a second set of tables", roundTrip::deploySink);
         screen.step("Deploying clicks-sink.json: Weir keeps the first row of each click", () -> {
             stack.topics().create(CLICKS, CLICK_PARTITIONS);
             stack.worker().deploy(clicksSink);
@@ -71,6 +75,9 @@ final class Tour {
         screen.heading("The changes to order " + Shop.FEATURED_ORDER);
         screen.table(Rows.changes(warehouse.table(Shop.mirrorOf("orders")), "id", Shop.FEATURED_ORDER));
         screen.remark("PostgreSQL sent only the new rows (+U). Weir looked up the old ones (-U).");
+
+        screen.heading("The same order back in Kafka, as Debezium events");
+        screen.table(roundTrip.events(Shop.FEATURED_ORDER));
     }
 
     /** Whether the tables hold exactly what they should. */
@@ -79,6 +86,7 @@ final class Tour {
         boolean good = true;
         for (String table : Shop.TABLES) {
             good &= check(warehouse, Shop.mirrorOf(table), shop.rows(table), "rows in PostgreSQL");
+            good &= check(warehouse, RoundTrip.copyOf(table), shop.rows(table), "rows in PostgreSQL");
         }
         return check(warehouse, CLICKS, clicks.distinct(), "distinct clicks, each as first sent") && good;
     }

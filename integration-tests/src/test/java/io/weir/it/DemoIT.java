@@ -45,6 +45,8 @@ class DemoIT {
         assertThat(demo.exitValue()).as(output()).isZero();
         assertThat(output())
                 .containsPattern("-U\\W+1001 .* paid .*\\n.*\\+U\\W+1001 .* shipped ")
+                .containsPattern("u\\W+paid\\W+shipped\\W+PK-4471")
+                .contains("copy.shop_public_orders equals the 3 rows")
                 .contains("shop_public_orders equals the 3 rows", "clicks equals the 20,000 distinct clicks");
         assertNothingIsLeft();
     }

@@ -5,6 +5,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -75,6 +76,10 @@ final class Program implements AutoCloseable {
         } catch (IOException e) {
             throw new StackException("Cannot read " + log, e);
         }
+    }
+
+    Duration cpuTime() {
+        return process().info().totalCpuDuration().orElseThrow(() -> new StackException("This system hides CPU times."));
     }
 
     /** Signals the process and waits for its end, even in an interrupted thread. */

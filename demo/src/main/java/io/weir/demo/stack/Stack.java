@@ -1,10 +1,13 @@
 package io.weir.demo.stack;
 
 import io.weir.registry.stub.StubRegistry;
+import io.weir.store.Weir;
+import io.weir.store.api.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Everything that Weir's main job needs, on loopback. Closing it ends every process and deletes every file. */
@@ -19,6 +22,11 @@ public final class Stack implements AutoCloseable {
 
     /** Starts the servers side by side, and returns when all are ready. */
     public Stack(Project project) {
+        this(project, Map.of(), List.of());
+    }
+
+    /** The same, with more settings for the worker and more flags for its JVM. */
+    public Stack(Project project, Map<String, String> workerSettings, List<String> workerFlags) {
         try {
             folder = Folders.temporary("weir-demo-");
             teardown.push(() -> Folders.delete(folder()));
@@ -29,7 +37,7 @@ public final class Stack implements AutoCloseable {
             KafkaJvm jvm = new KafkaJvm(project, folder);
             broker = new Broker(jvm);
             teardown.push(broker::close);
-            worker = new Worker(jvm, broker, environment());
+            worker = new Worker(jvm, broker, environment(), workerSettings, workerFlags);
             teardown.push(worker::close);
             startServers();
             topics = new Topics(broker);
@@ -85,6 +93,16 @@ public final class Stack implements AutoCloseable {
     /** Waits until a sink has committed all that is in its topics. */
     public void awaitDrained(Connector sink) {
         worker.await(sink.name() + " has committed all its records", () -> topics.lag(sink) == 0);
+    }
+
+    /** Waits until a Weir source has put into Kafka all that these tables hold. */
+    public void awaitSent(Connector source, List<String> tables) {
+        try (Warehouse opened = Weir.open(warehouse().toString())) {
+            worker.await(source.name() + " has sent its tables", () -> {
+                var offsets = worker.offsets(source);
+                return tables.stream().allMatch(table -> SourceProgress.hasSent(source, offsets, opened.table(table)));
+            });
+        }
     }
 
     @Override

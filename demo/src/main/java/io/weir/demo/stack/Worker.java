@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +21,14 @@ public final class Worker implements AutoCloseable {
     private final KafkaJvm jvm;
     private final Broker broker;
     private final Map<String, String> environment;
+    private final Map<String, String> addedSettings;
+    private final List<String> addedFlags;
     private final Program program;
 
     /** A worker whose connectors may refer to {@code environment} as {@code ${env:NAME}}, and to nothing else. */
-    Worker(KafkaJvm jvm, Broker broker, Map<String, String> environment) {
+    Worker(KafkaJvm jvm, Broker broker, Map<String, String> environment, Map<String, String> addedSettings, List<String> addedFlags) {
+        this.addedSettings = addedSettings;
+        this.addedFlags = addedFlags;
         this.jvm = jvm;
         this.broker = broker;
         this.environment = environment;
@@ -36,8 +42,7 @@ public final class Worker implements AutoCloseable {
 
     /** Starts the process. After {@link #kill}, it takes up its connectors again. */
     public void start() {
-        String settings = jvm.settings(
-                "worker.properties",
+        Map<String, String> settings = new HashMap<>(
                 Map.of(
                         "bootstrap.servers", broker.address(),
                         "listeners", url(),
@@ -46,7 +51,9 @@ public final class Worker implements AutoCloseable {
                                         .map(Path::toString)
                                         .collect(joining(",")),
                         "config.providers.env.param.allowlist.pattern", String.join("|", environment.keySet())));
-        ProcessBuilder command = jvm.command(HEAP_MEGABYTES, MAIN_CLASS, settings);
+        settings.putAll(addedSettings);
+        ProcessBuilder command = jvm.command(HEAP_MEGABYTES, MAIN_CLASS, jvm.settings("worker.properties", settings));
+        command.command().addAll(command.command().indexOf("-cp"), addedFlags);
         command.environment().putAll(environment);
         program.start(command);
     }
@@ -66,6 +73,16 @@ public final class Worker implements AutoCloseable {
         await(
                 connector.name() + " has a task",
                 () -> !status(connector).path("tasks").isEmpty());
+    }
+
+    /** Any other request to the REST API, such as to stop a connector. {@code body} is JSON, or empty. */
+    public JsonNode call(String method, String path, String body) {
+        return rest.call(method, path, body);
+    }
+
+    /** The CPU time of the process so far, over all its threads. */
+    public Duration cpuTime() {
+        return program.cpuTime();
     }
 
     /** Deletes every connector. */
