@@ -32,6 +32,7 @@
     <module>demo</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
+    <module>benchmarks/source</module>
   </modules>
 
   <properties>

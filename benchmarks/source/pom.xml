@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.weir</groupId>
+    <artifactId>weir-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>weir-benchmarks-source</artifactId>
+  <name>Weir source benchmark</name>
+  <description>Measures the source connector in a real worker, against a real broker.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-demo</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
