@@ -56,7 +56,8 @@ final class RoundTrip {
             }
         }
         return new Rows(
-                Field.parseAll("op STRING, `before.status` STRING, `after.status` STRING, `after.parcel` STRING"), values);
+                Field.parseAll("op STRING, `before.status` STRING, `after.status` STRING, `after.parcel` STRING"),
+                values);
     }
 
     private static List<String> mirrors() {

@@ -25,7 +25,8 @@ class KilledSourceIT {
     private final Clicks clicks = new Clicks("clicks", 11);
     private final Connector sink = project.connector("clicks-sink.json");
     // Small transactions, so that a kill falls among them.
-    private final Connector source = project.connector("unique-clicks-source.json").with("weir.poll.max.records", "200");
+    private final Connector source =
+            project.connector("unique-clicks-source.json").with("weir.poll.max.records", "200");
     private final List<String> received = new ArrayList<>();
 
     @Test
@@ -53,7 +54,9 @@ class KilledSourceIT {
         assertThat(clicks.distinct()).hasSize(60_000);
         Values.assertSameRows(
                 "the topic",
-                clicks.distinct().stream().map(row -> row.get("click_id") + " resent=false").toList(),
+                clicks.distinct().stream()
+                        .map(row -> row.get("click_id") + " resent=false")
+                        .toList(),
                 received);
     }
 
@@ -61,7 +64,9 @@ class KilledSourceIT {
         stack.worker().await("more clicks are in the topic", () -> receive(topic.poll()));
         stack.worker().kill();
         receive(topic.readToEnd());
-        System.out.printf("Killed the worker at %s of %s clicks.%n", received.size(), clicks.distinct().size());
+        System.out.printf(
+                "Killed the worker at %s of %s clicks.%n",
+                received.size(), clicks.distinct().size());
         stack.worker().start();
         stack.worker().awaitReady();
     }

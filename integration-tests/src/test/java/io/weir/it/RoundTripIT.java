@@ -38,7 +38,8 @@ class RoundTripIT {
     private final Set<Map<String, Object>> versions = new HashSet<>();
 
     private final Project project = Project.locate();
-    private final Connector debezium = new Connector("trip", project.connector("postgres-source.json").config())
+    private final Connector debezium = new Connector(
+                    "trip", project.connector("postgres-source.json").config())
             .with("topic.prefix", "trip")
             .with("slot.name", "trip")
             .with("table.include.list", "public.payments");
@@ -85,7 +86,10 @@ class RoundTripIT {
                 resetOffsets(stack);
                 List<JsonNode> again = events(topic.readToEnd());
                 assertThat(again).allMatch(event -> event.path("op").asText().equals("r"));
-                Values.assertSameRows("the full read", rows, again.stream().map(event -> row(event.path("after"))).toList());
+                Values.assertSameRows(
+                        "the full read",
+                        rows,
+                        again.stream().map(event -> row(event.path("after"))).toList());
             }
             database.execute("DROP TABLE payments");
         }
@@ -98,8 +102,12 @@ class RoundTripIT {
             Map<String, Object> after = row(event.path("after"));
             Object id = (after == null ? before : after).get("id");
             assertThat(before).as("%s", event).isEqualTo(current.get(id));
-            assertThat(before != null).as("%s", event).isEqualTo(event.path("op").asText().matches("u|d"));
-            assertThat(after == null || versions.contains(after)).as("%s", event).isTrue();
+            assertThat(before != null)
+                    .as("%s", event)
+                    .isEqualTo(event.path("op").asText().matches("u|d"));
+            assertThat(after == null || versions.contains(after))
+                    .as("%s", event)
+                    .isTrue();
             current.put(id, after);
         }
         assertThat(events).map(event -> event.path("op").asText()).contains("c", "u", "d");
@@ -111,7 +119,8 @@ class RoundTripIT {
             Optional.ofNullable(row(event.path("after")))
                     .ifPresent(row -> sums.merge(row.get("shop"), (BigDecimal) row.get("amount"), BigDecimal::add));
             Optional.ofNullable(row(event.path("before")))
-                    .ifPresent(row -> sums.merge(row.get("shop"), ((BigDecimal) row.get("amount")).negate(), BigDecimal::add));
+                    .ifPresent(row ->
+                            sums.merge(row.get("shop"), ((BigDecimal) row.get("amount")).negate(), BigDecimal::add));
         }
         sums.values().removeIf(sum -> sum.signum() == 0);
         assertThat(sums)
@@ -149,7 +158,8 @@ class RoundTripIT {
         worker.call("PUT", path + "/stop", "");
         worker.await("the source has stopped", () -> {
             JsonNode status = worker.call("GET", path + "/status", "");
-            return status.at("/connector/state").asText().equals("STOPPED") && status.path("tasks").isEmpty();
+            return status.at("/connector/state").asText().equals("STOPPED")
+                    && status.path("tasks").isEmpty();
         });
         assertThat(worker.offsets(source)).hasSize(4);
         worker.call("DELETE", path + "/offsets", "");
@@ -165,7 +175,8 @@ class RoundTripIT {
     private static List<JsonNode> events(List<ConsumerRecord<byte[], byte[]>> records) {
         return records.stream()
                 .filter(record -> record.value() != null)
-                .map(record -> Json.parse(new String(record.value(), StandardCharsets.UTF_8)).path("payload"))
+                .map(record -> Json.parse(new String(record.value(), StandardCharsets.UTF_8))
+                        .path("payload"))
                 .toList();
     }
 
@@ -173,7 +184,8 @@ class RoundTripIT {
         if (image.isNull()) {
             return null;
         }
-        BigInteger cents = new BigInteger(Base64.getDecoder().decode(image.path("amount").asText()));
+        BigInteger cents =
+                new BigInteger(Base64.getDecoder().decode(image.path("amount").asText()));
         return Map.of(
                 "id", image.path("id").asLong(),
                 "shop", image.path("shop").asText(),

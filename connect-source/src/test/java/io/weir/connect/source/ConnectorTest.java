@@ -31,9 +31,7 @@ class ConnectorTest extends SourceFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     weir.scan.mode=latest-full                                | r 1 >c; u 1 c>d
                     weir.scan.mode=LATEST                                     | u 1 c>d
                     weir.scan.snapshot-id=2                                   | u 1 a>b; u 1 b>c; u 1 c>d
@@ -49,7 +47,8 @@ class ConnectorTest extends SourceFixture {
         create(KEYED, LOOKUP);
         for (int second = 1; second <= 3; second++) {
             Clock clock = Clock.fixed(Instant.ofEpochSecond(1_700_000_000 + second), ZoneOffset.UTC);
-            try (Warehouse then = Weir.open(root().toString(), Env.system().withClock(clock).withCacheDir(folder))) {
+            try (Warehouse then =
+                    Weir.open(root().toString(), Env.system().withClock(clock).withCacheDir(folder))) {
                 commit(then.table("db.t"), "+I 1 " + (char) ('a' + second - 1));
             }
         }
@@ -98,7 +97,9 @@ class ConnectorTest extends SourceFixture {
         create(KEYED);
         commit(inserts(0, 100, "a"));
         Table live = warehouse.create("db.live", KEYED, Map.of());
-        worker.with("weir.tables", " db.t, db.live,").with("weir.poll.max.records", 10).start(1);
+        worker.with("weir.tables", " db.t, db.live,")
+                .with("weir.poll.max.records", 10)
+                .start(1);
         worker.next(0);
         commit(live, "+I 1 now");
 
@@ -106,9 +107,7 @@ class ConnectorTest extends SourceFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     weir.table=t                                    | weir.table                 | Did you mean weir.tables?
                     wier.topic=t                                    | wier.topic                 | Did you mean weir.topic?
                     weir.warehouse=relative                         | weir.warehouse             | absolute
@@ -130,12 +129,15 @@ class ConnectorTest extends SourceFixture {
         options(settings).forEach(worker::with);
 
         assertThat(String.join(" ", problems().get(key))).containsIgnoringCase(message);
-        assertThatThrownBy(() -> worker.start(1)).isInstanceOf(ConfigException.class).hasMessageContaining(key);
+        assertThatThrownBy(() -> worker.start(1))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining(key);
     }
 
     private Map<String, List<String>> problems() {
-        return new WeirSourceConnector().validate(worker.settings).configValues().stream()
-                .filter(value -> !value.errorMessages().isEmpty())
-                .collect(Collectors.toMap(ConfigValue::name, ConfigValue::errorMessages));
+        return new WeirSourceConnector()
+                .validate(worker.settings).configValues().stream()
+                        .filter(value -> !value.errorMessages().isEmpty())
+                        .collect(Collectors.toMap(ConfigValue::name, ConfigValue::errorMessages));
     }
 }

@@ -30,9 +30,7 @@ class PaimonTest extends SourceFixture {
     private static final String UNCOMPACTED = "write-only=true";
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     changelog-producer=lookup | r 1 >a; r 2 >a; u 1 a>b; d 2 a>; tombstone 2; c 3 >c
                     changelog-producer=input  | r 1 >a; r 2 >a; u 1 >b; d 2 x>; tombstone 2; c 3 >c
                     changelog-producer=none   | r 1 >a; r 2 >a; u 1 >b; d 2 x>; tombstone 2; c 3 >c
@@ -66,8 +64,12 @@ class PaimonTest extends SourceFixture {
         write(UNCOMPACTED, rows.toArray(String[]::new));
 
         // Paimon ends a file at a round number of rows, which the leading insert makes fall after a -U.
-        List<Long> fileRows = paimon("").newSnapshotReader().withMode(org.apache.paimon.table.source.ScanMode.CHANGELOG)
-                .read().dataSplits().stream()
+        List<Long> fileRows = paimon("")
+                .newSnapshotReader()
+                .withMode(org.apache.paimon.table.source.ScanMode.CHANGELOG)
+                .read()
+                .dataSplits()
+                .stream()
                 .flatMap(split -> split.dataFiles().stream())
                 .map(file -> file.rowCount())
                 .toList();
@@ -86,7 +88,9 @@ class PaimonTest extends SourceFixture {
         worker.drain();
 
         assertThat(events(worker.topic).subList(1, worker.topic.size()))
-                .isEqualTo(IntStream.range(1, 700).mapToObj(id -> "u " + id + " a>b").toList());
+                .isEqualTo(IntStream.range(1, 700)
+                        .mapToObj(id -> "u " + id + " a>b")
+                        .toList());
     }
 
     @ParameterizedTest
@@ -98,7 +102,8 @@ class PaimonTest extends SourceFixture {
 
         overwrite("+I 1 same", "+I 2 new", "+I 4 added");
 
-        assertThat(events(worker.drain())).containsExactlyInAnyOrder("u 2 old>new", "d 3 gone>", "tombstone 3", "c 4 >added");
+        assertThat(events(worker.drain()))
+                .containsExactlyInAnyOrder("u 2 old>new", "d 3 gone>", "tombstone 3", "c 4 >added");
     }
 
     @Test
@@ -224,8 +229,12 @@ class PaimonTest extends SourceFixture {
     }
 
     private void expire() {
-        paimon("").newExpireSnapshots()
-                .config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build())
+        paimon("")
+                .newExpireSnapshots()
+                .config(ExpireConfig.builder()
+                        .snapshotRetainMin(1)
+                        .snapshotRetainMax(1)
+                        .build())
                 .expire();
     }
 

@@ -143,7 +143,8 @@ class PinsTest extends SourceFixture {
         commit("+I 1 a");
         commit("+I 2 a");
         Map<String, Object> reordered = new LinkedHashMap<>();
-        new HashMap<>(LANE_0).keySet().stream().reduce((a, b) -> b).ifPresent(last -> reordered.put(last, LANE_0.get(last)));
+        new HashMap<>(LANE_0)
+                .keySet().stream().reduce((a, b) -> b).ifPresent(last -> reordered.put(last, LANE_0.get(last)));
         reordered.putAll(LANE_0);
 
         assertPatchRefused(LANE_0, Map.of("lanes", 1, "snapshot", 1), "has expired");

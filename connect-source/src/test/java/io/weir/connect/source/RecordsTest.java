@@ -45,7 +45,14 @@ class RecordsTest extends SourceFixture {
 
         assertThat(events(worker.drain()))
                 .containsExactly(
-                        "c 1 >a", "u 2 b>c", "d 3 d>", "tombstone 3", "u 4 >e", "d 5 f>", "tombstone 5", "d 6 g>",
+                        "c 1 >a",
+                        "u 2 b>c",
+                        "d 3 d>",
+                        "tombstone 3",
+                        "u 4 >e",
+                        "d 5 f>",
+                        "tombstone 5",
+                        "d 6 g>",
                         "tombstone 6");
         Struct source = ((Struct) worker.topic.get(0).value()).getStruct("source");
         assertThat(source.toString()).contains("db=db,table=t,snapshot_id=1");
@@ -62,12 +69,16 @@ class RecordsTest extends SourceFixture {
     void theOtherEnvelopesHoldPlainRows(String envelope, String values) {
         create(KEYED, LOOKUP);
         commit("+I 1 a");
-        worker.with("weir.envelope", envelope).with("weir.topic", "out-${table}").start(1);
+        worker.with("weir.envelope", envelope)
+                .with("weir.topic", "out-${table}")
+                .start(1);
         commit("+U 1 b");
         commit("-D 1 x");
 
         assertThat(worker.drain()).map(record -> String.valueOf(record.value())).containsExactly(values.split("; "));
-        assertThat(worker.topic).allMatch(record -> record.topic().equals("out-t") && record.key().toString().equals("Struct{id=1}"));
+        assertThat(worker.topic)
+                .allMatch(record -> record.topic().equals("out-t")
+                        && record.key().toString().equals("Struct{id=1}"));
     }
 
     @ParameterizedTest
@@ -112,7 +123,8 @@ class RecordsTest extends SourceFixture {
 
         List<SourceRecord> records = worker.drain();
 
-        assertThat(records.get(0).valueSchema().field("after").schema().field("w")).isNull();
+        assertThat(records.get(0).valueSchema().field("after").schema().field("w"))
+                .isNull();
         assertThat(records.get(1).value().toString()).contains("before=Struct{id=1,v=a},after=Struct{id=1,v=b,w=new}");
         assertThat(records.get(1).keySchema()).isEqualTo(records.get(0).keySchema());
     }
@@ -124,18 +136,36 @@ class RecordsTest extends SourceFixture {
         Object[] nulls = new Object[table.schema().fields().size()];
         nulls[0] = 2;
         Batch rows = new Batch(table.schema().fields())
-                .add(RowKind.INSERT, 1, true, -8, -16, Long.MIN_VALUE, 0.5f, -0.25, new BigDecimal("-1.50"),
-                        new BigDecimal("1234567890123456789012345.00001"), "é", new byte[] {0, -1},
-                        LocalDate.of(1500, 1, 1), LocalTime.parse("23:59:59.999"), time.withNano(123_000_000),
-                        time.withNano(123_456_000), time, time.withNano(123_456_000).toInstant(ZoneOffset.UTC),
-                        Arrays.asList(List.of(7), null), Map.of("k", LocalDate.EPOCH), Map.of(3, List.of("y")))
+                .add(
+                        RowKind.INSERT,
+                        1,
+                        true,
+                        -8,
+                        -16,
+                        Long.MIN_VALUE,
+                        0.5f,
+                        -0.25,
+                        new BigDecimal("-1.50"),
+                        new BigDecimal("1234567890123456789012345.00001"),
+                        "é",
+                        new byte[] {0, -1},
+                        LocalDate.of(1500, 1, 1),
+                        LocalTime.parse("23:59:59.999"),
+                        time.withNano(123_000_000),
+                        time.withNano(123_456_000),
+                        time,
+                        time.withNano(123_456_000).toInstant(ZoneOffset.UTC),
+                        Arrays.asList(List.of(7), null),
+                        Map.of("k", LocalDate.EPOCH),
+                        Map.of(3, List.of("y")))
                 .add(RowKind.INSERT, nulls);
         commit(table, rows);
         List<SourceRecord> records = worker.start(1).drain();
 
         try (JsonConverter json = new JsonConverter()) {
             json.configure(Map.of("schemas.enable", "false", "decimal.format", "numeric"), false);
-            byte[] text = json.fromConnectData("t", records.get(0).valueSchema(), records.get(0).value());
+            byte[] text = json.fromConnectData(
+                    "t", records.get(0).valueSchema(), records.get(0).value());
             assertThat(new String(text, StandardCharsets.UTF_8)).contains("""
                     {"id":1,"b":true,"i8":-8,"i16":-16,"i64":-9223372036854775808,"f":0.5,"d":-0.25,"small":-1.50,\
                     "wide":1234567890123456789012345.00001,"odd name":"é","raw":"AP8=","day":-171664,"t":86399999,\
@@ -189,7 +219,8 @@ class RecordsTest extends SourceFixture {
             Struct back = ((Struct) converter.toConnectData("t", bytes).value()).getStruct("after");
             for (var field : sent.schema().fields()) {
                 Object value = back.get(field.name());
-                assertThat(back.schema().field(field.name()).schema().name()).isEqualTo(field.schema().name());
+                assertThat(back.schema().field(field.name()).schema().name())
+                        .isEqualTo(field.schema().name());
                 assertThat(shown(value)).as(field.name()).isEqualTo(shown(sent.get(field)));
             }
         }
@@ -199,6 +230,8 @@ class RecordsTest extends SourceFixture {
         if (value instanceof java.util.Date date) {
             return date.getTime();
         }
-        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value instanceof ByteBuffer ? value : String.valueOf(value);
+        return value instanceof byte[] bytes
+                ? ByteBuffer.wrap(bytes)
+                : value instanceof ByteBuffer ? value : String.valueOf(value);
     }
 }

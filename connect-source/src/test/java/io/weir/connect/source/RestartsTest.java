@@ -66,7 +66,8 @@ class RestartsTest extends SourceFixture {
         worker.start(2).drain();
 
         assertThat(worker.topic.size())
-                .isGreaterThan(undisturbed.values().stream().mapToInt(List::size).sum());
+                .isGreaterThan(
+                        undisturbed.values().stream().mapToInt(List::size).sum());
         byKey(worker.topic).forEach((key, sent) -> assertThat(sent).containsSubsequence(undisturbed.get(key)));
         assertMirrored();
     }

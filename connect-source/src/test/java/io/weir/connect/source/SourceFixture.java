@@ -102,7 +102,9 @@ abstract class SourceFixture {
     }
 
     static String[] inserts(int from, int to, String value) {
-        return IntStream.range(from, to).mapToObj(id -> "+I " + id + " " + value).toArray(String[]::new);
+        return IntStream.range(from, to)
+                .mapToObj(id -> "+I " + id + " " + value)
+                .toArray(String[]::new);
     }
 
     /** Each record as, say, {@code u 1 a>b}, {@code d 1 a>} or {@code tombstone 1}. */
@@ -128,7 +130,8 @@ abstract class SourceFixture {
     void assertMirrored() {
         Map<Object, Object> compacted = new HashMap<>();
         for (SourceRecord record : worker.topic) {
-            compacted.compute(id(record), (id, old) -> record.value() == null ? null : text((Struct) record.value(), "after"));
+            compacted.compute(
+                    id(record), (id, old) -> record.value() == null ? null : text((Struct) record.value(), "after"));
         }
         Map<Object, Object> rows = new HashMap<>();
         try (Cursor cursor = table().scan(At.LATEST, List.of("id", "v"))) {

@@ -67,9 +67,13 @@ final class Worker implements AutoCloseable {
 
     Worker start(int maxTasks) {
         connector = new WeirSourceConnector();
-        connector.initialize(stub(SourceConnectorContext.class, Map.of(
-                "offsetStorageReader", this::offsetReader,
-                "requestTaskReconfiguration", () -> run(reconfigured::countDown))));
+        connector.initialize(stub(
+                SourceConnectorContext.class,
+                Map.of(
+                        "offsetStorageReader",
+                        this::offsetReader,
+                        "requestTaskReconfiguration",
+                        () -> run(reconfigured::countDown))));
         connector.start(settings);
         return startTasks(maxTasks);
     }
@@ -82,10 +86,12 @@ final class Worker implements AutoCloseable {
             TransactionContext boundaries =
                     stub(TransactionContext.class, Map.of("commitTransaction", () -> commitRequested = true));
             WeirSourceTask task = new WeirSourceTask(parsed -> Weir.open(watchedStorage(), env), env);
-            task.initialize(stub(SourceTaskContext.class, Map.of(
-                    "offsetStorageReader", this::offsetReader,
-                    "pluginMetrics", () -> plugin,
-                    "transactionContext", () -> definesTransactions ? boundaries : null)));
+            task.initialize(stub(
+                    SourceTaskContext.class,
+                    Map.of(
+                            "offsetStorageReader", this::offsetReader,
+                            "pluginMetrics", () -> plugin,
+                            "transactionContext", () -> definesTransactions ? boundaries : null)));
             task.start(config);
             tasks.add(task);
         }
@@ -253,6 +259,7 @@ final class Worker implements AutoCloseable {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),
                 new Class<?>[] {type},
-                (proxy, method, arguments) -> Objects.requireNonNull(answers.get(method.getName()), method.getName()).get()));
+                (proxy, method, arguments) -> Objects.requireNonNull(answers.get(method.getName()), method.getName())
+                        .get()));
     }
 }

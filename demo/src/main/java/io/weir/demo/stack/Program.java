@@ -79,7 +79,10 @@ final class Program implements AutoCloseable {
     }
 
     Duration cpuTime() {
-        return process().info().totalCpuDuration().orElseThrow(() -> new StackException("This system hides CPU times."));
+        return process()
+                .info()
+                .totalCpuDuration()
+                .orElseThrow(() -> new StackException("This system hides CPU times."));
     }
 
     /** Signals the process and waits for its end, even in an interrupted thread. */

@@ -28,7 +28,9 @@ final class SourceProgress {
         });
         for (JsonNode entry : offsets) {
             if (entry.at("/partition/table").asText().equals(table.name())) {
-                Lane lane = new Lane(entry.at("/partition/lane").asInt(), entry.at("/offset/lanes").asInt());
+                Lane lane = new Lane(
+                        entry.at("/partition/lane").asInt(),
+                        entry.at("/offset/lanes").asInt());
                 lanes.merge(lane, position(entry.path("offset")), (pin, offset) -> pin.isAfter(offset) ? pin : offset);
             }
         }

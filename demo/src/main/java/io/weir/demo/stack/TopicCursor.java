@@ -19,12 +19,18 @@ public final class TopicCursor implements AutoCloseable {
     public TopicCursor(Broker broker, String topic) {
         consumer = new KafkaConsumer<>(
                 Map.of(
-                        "bootstrap.servers", broker.address(),
-                        "isolation.level", "read_committed",
-                        "auto.offset.reset", "earliest",
-                        "allow.auto.create.topics", false,
-                        "max.poll.records", 50_000,
-                        "enable.metrics.push", false),
+                        "bootstrap.servers",
+                        broker.address(),
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "allow.auto.create.topics",
+                        false,
+                        "max.poll.records",
+                        50_000,
+                        "enable.metrics.push",
+                        false),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
         Await.until(topic + " exists", () -> !consumer.partitionsFor(topic).isEmpty());

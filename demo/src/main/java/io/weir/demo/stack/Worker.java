@@ -26,7 +26,12 @@ public final class Worker implements AutoCloseable {
     private final Program program;
 
     /** A worker whose connectors may refer to {@code environment} as {@code ${env:NAME}}, and to nothing else. */
-    Worker(KafkaJvm jvm, Broker broker, Map<String, String> environment, Map<String, String> addedSettings, List<String> addedFlags) {
+    Worker(
+            KafkaJvm jvm,
+            Broker broker,
+            Map<String, String> environment,
+            Map<String, String> addedSettings,
+            List<String> addedFlags) {
         this.addedSettings = addedSettings;
         this.addedFlags = addedFlags;
         this.jvm = jvm;
@@ -42,15 +47,12 @@ public final class Worker implements AutoCloseable {
 
     /** Starts the process. After {@link #kill}, it takes up its connectors again. */
     public void start() {
-        Map<String, String> settings = new HashMap<>(
-                Map.of(
-                        "bootstrap.servers", broker.address(),
-                        "listeners", url(),
-                        "plugin.path",
-                                jvm.project().pluginPath().stream()
-                                        .map(Path::toString)
-                                        .collect(joining(",")),
-                        "config.providers.env.param.allowlist.pattern", String.join("|", environment.keySet())));
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "bootstrap.servers", broker.address(),
+                "listeners", url(),
+                "plugin.path",
+                        jvm.project().pluginPath().stream().map(Path::toString).collect(joining(",")),
+                "config.providers.env.param.allowlist.pattern", String.join("|", environment.keySet())));
         settings.putAll(addedSettings);
         ProcessBuilder command = jvm.command(HEAP_MEGABYTES, MAIN_CLASS, jvm.settings("worker.properties", settings));
         command.command().addAll(command.command().indexOf("-cp"), addedFlags);

@@ -131,8 +131,8 @@ public final class SourceBenchmark implements Callable<Integer> {
             }
             received += topic.readToEnd().size();
             if (received != rows || seen.nextClearBit(0) != rows) {
-                throw new IllegalStateException("Kafka has %s records with %s keys, of %s rows."
-                        .formatted(received, seen.cardinality(), rows));
+                throw new IllegalStateException(
+                        "Kafka has %s records with %s keys, of %s rows.".formatted(received, seen.cardinality(), rows));
             }
         }
         double cpuSeconds = stack.worker().cpuTime().minus(cpuBefore).toMillis() / 1e3;
@@ -154,7 +154,8 @@ public final class SourceBenchmark implements Callable<Integer> {
                 Await.sleep(Duration.ofMillis(random.nextInt(200)));
                 Snapshot snapshot = updateOrders(table, writer);
                 receiveCommit(stack, topic);
-                delays[i] = Duration.between(snapshot.time(), Clock.systemUTC().instant()).toMillis();
+                delays[i] = Duration.between(snapshot.time(), Clock.systemUTC().instant())
+                        .toMillis();
             }
         }
         Arrays.sort(delays);
@@ -201,8 +202,10 @@ public final class SourceBenchmark implements Callable<Integer> {
     private static List<ConsumerRecord<byte[], byte[]>> receive(Stack stack, TopicCursor topic) {
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         // Polled three times, since a check on the worker would add its own time to a delay.
-        stack.worker().await(
-                "more records are in Kafka", () -> IntStream.range(0, 3).anyMatch(i -> records.addAll(topic.poll())));
+        stack.worker()
+                .await(
+                        "more records are in Kafka",
+                        () -> IntStream.range(0, 3).anyMatch(i -> records.addAll(topic.poll())));
         return records;
     }
 
