@@ -102,10 +102,7 @@ public final class InboxReader implements AutoCloseable {
 
     private Batch convert(SchemaMapping toCurrent) {
         converted.clear();
-        toCurrent.append(stored::column, 0, stored.size(), converted::column);
-        for (int row = 0; row < stored.size(); row++) {
-            converted.endRow(stored.kind(row));
-        }
+        toCurrent.append(stored, converted);
         return converted;
     }
 

@@ -48,6 +48,11 @@ public final class Probers implements AutoCloseable {
         this.retention = schema.options().get(TableOptions.LOOKUP_CACHE_RETENTION);
     }
 
+    /** New probers of the same table, which return rows in another of its schemas. */
+    public Probers under(TableSchema other) {
+        return new Probers(dir, other, content);
+    }
+
     /** A prober over these files of a bucket, valid until the next call of any method here. */
     public Prober of(BucketId bucket, List<DataFile> files) {
         Instant now = dir.env().clock().instant();

@@ -11,6 +11,7 @@ import io.weir.store.internal.option.TableOptions;
 import io.weir.store.internal.read.SortedRun;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -48,6 +49,37 @@ public final class Flusher {
 
     /** Writes buffered records. Those of a first-row table must all have new keys. */
     public void flush(Source source) {
+        if (producer == ChangelogProducer.LOOKUP && !isFirstRow) {
+            coveringStoredRows(flusher -> flusher.writeRun(converted(source, flusher.files)));
+        } else {
+            writeRun(source);
+        }
+    }
+
+    /** Finishes what Paimon left waiting in level 0 of a table that needs lookup, as its own compaction would. */
+    public void foldLevelZero() {
+        coveringStoredRows(Flusher::fold);
+    }
+
+    /** Work that copies stored rows takes their schema if it is newer, or it would drop the values of new columns. */
+    private void coveringStoredRows(Consumer<Flusher> work) {
+        BucketFiles covering = files.covering(live);
+        if (covering.equals(files)) {
+            work.accept(this);
+            return;
+        }
+        try (Probers newer = probers.under(covering.schema())) {
+            work.accept(new Flusher(covering, live, newer, draft));
+        }
+    }
+
+    private Source converted(Source source, BucketFiles target) {
+        return target.equals(files)
+                ? source
+                : (keep, sequence) -> new ConvertedRun(source.open(keep, sequence), files.fields(), target.fields());
+    }
+
+    private void writeRun(Source source) {
         // A run holds each key once, so one number orders all its records against other runs'.
         long sequence = live.stream()
                 .mapToLong(file -> file.sequences().max() + 1)
@@ -61,8 +93,7 @@ public final class Flusher {
         }
     }
 
-    /** Finishes what Paimon left waiting in level 0 of a table that needs lookup, as its own compaction would. */
-    public void foldLevelZero() {
+    private void fold() {
         Map<Boolean, List<DataFile>> waiting =
                 live.stream().collect(Collectors.partitioningBy(file -> file.level() == 0));
         List<DataFile> unmerged = waiting.getOrDefault(true, List.of());

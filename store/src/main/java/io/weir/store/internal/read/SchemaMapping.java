@@ -1,5 +1,6 @@
 package io.weir.store.internal.read;
 
+import io.weir.store.data.Batch;
 import io.weir.store.data.Column;
 import io.weir.store.data.Field;
 import java.util.ArrayList;
@@ -28,6 +29,14 @@ public final class SchemaMapping {
                             : new Source(
                                     position,
                                     Cast.of(field.name(), stored.get(position).type(), field.type())));
+        }
+    }
+
+    /** Appends whole rows, with their kinds. */
+    public void append(Batch stored, Batch into) {
+        append(stored::column, 0, stored.size(), into::column);
+        for (int row = 0; row < stored.size(); row++) {
+            into.endRow(stored.kind(row));
         }
     }
 

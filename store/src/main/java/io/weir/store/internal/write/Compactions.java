@@ -129,6 +129,7 @@ final class Compactions implements AutoCloseable {
             LOG.info("Dropping a compaction of {}: {}", dir.name(), rejected.why());
             Draft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit, null);
             committer.refresh();
+            requireSameOptions(rejected);
         } else {
             Draft.retire(dir, edit);
             candidates.note(edit);
@@ -173,6 +174,15 @@ final class Compactions implements AutoCloseable {
             }
             Edit edit = draft.keep();
             return edit.isEmpty() ? Optional.empty() : Optional.of(publish(edit));
+        }
+    }
+
+    /** Under other options every new plan might be rejected too, and a commit would wait for ever. */
+    private void requireSameOptions(Outcome.Rejected rejected) {
+        if (!dir.schemas().latest().options().equals(schema.options())) {
+            throw new WeirException(
+                    WeirException.Kind.UNAVAILABLE,
+                    "%s Open the table again, and a new writer, to use its new options.".formatted(rejected.why()));
         }
     }
 
