@@ -13,6 +13,7 @@ import io.weir.store.api.WeirException;
 import io.weir.store.api.WriteSession;
 import io.weir.store.data.Batch;
 import io.weir.store.testing.Design;
+import io.weir.store.testing.ManualClock;
 import io.weir.store.testing.Row;
 import io.weir.store.testing.Rows;
 import io.weir.store.testing.Sandbox;
@@ -73,6 +74,50 @@ class UpkeepTest {
             assertThat(table.buckets(At.LATEST).get(0).files()).isLessThan(5);
             assertThat(Rows.scan(table)).hasSize(120).doesNotHaveDuplicates();
             assertThat(Rows.changes(table, 1, Long.MAX_VALUE)).hasSize(120);
+        }
+    }
+
+    @Test
+    void filesThatCompressFarBelowTheirEstimateAreJoinedOnce() {
+        try (Warehouse warehouse = sandbox.open();
+                WriteSession session = warehouse.session(Sandbox.MEMORY)) {
+            Table table = Sandbox.create(
+                    warehouse, Design.of(Design.Kind.APPEND, COLUMNS).with("target-file-size=32 kb"));
+            TableWriter writer = session.writer(table);
+            for (int round = 0; round < 5; round++) {
+                writer.write(Rows.batch(table, List.of(Row.insert(round, "x".repeat(100_000)))));
+                committed(writer.commit(Map.of()));
+            }
+
+            for (int step = 0; step < 3; step++) {
+                sandbox.executor().runAll();
+                writer.upkeep();
+            }
+
+            assertThat(table.buckets(At.LATEST).get(0).files()).isEqualTo(1);
+            assertThat(id(table, At.LATEST)).isEqualTo(6);
+            assertThat(Rows.scan(table)).hasSize(5);
+        }
+    }
+
+    @Test
+    void keyIndexesStayWhileTheirBucketIsInUse() {
+        ManualClock clock = new ManualClock();
+        try (Warehouse warehouse = Weir.open(sandbox.storage(), sandbox.env().withClock(clock));
+                WriteSession session = warehouse.session(Sandbox.MEMORY)) {
+            Table table = Sandbox.create(warehouse, Design.of(Design.Kind.FIRST_ROW_LOOKUP, COLUMNS));
+            try (TableWriter writer = session.writer(table)) {
+                for (int round = 0; round < 12; round++) {
+                    commitRounds(table, writer, 1);
+                    clock.advance(Duration.ofMinutes(20));
+                }
+            }
+
+            TableWriter next = session.writer(table);
+            commitRounds(table, next, 1);
+
+            assertThat(next.status().indexHits()).isEqualTo(1);
+            assertThat(next.status().indexMisses()).isZero();
         }
     }
 

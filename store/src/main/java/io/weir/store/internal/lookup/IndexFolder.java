@@ -80,7 +80,18 @@ public final class IndexFolder {
         }
     }
 
-    /** Deletes what was last opened before {@code limit}, but for the indexes of the given files. */
+    /** Notes when the indexes of these files were last used. */
+    void touch(List<DataFile> files, Content content, Instant used) {
+        for (DataFile file : files) {
+            try {
+                Files.setLastModifiedTime(path(file, content), FileTime.from(used));
+            } catch (IOException e) {
+                LOG.trace("{} has no key index to keep.", file.name(), e);
+            }
+        }
+    }
+
+    /** Deletes what was last used before {@code limit}, but for the indexes of the given files. */
     void sweep(Instant limit, Stream<DataFile> spared) {
         Set<Path> kept = spared.flatMap(file -> Stream.of(Content.values()).map(content -> path(file, content)))
                 .collect(Collectors.toSet());

@@ -80,7 +80,9 @@ public final class Probers implements AutoCloseable {
             // What an earlier process left may be needed at any moment.
             folder.sweep(limit, version.buckets().stream().flatMap(bucket -> version.files(bucket).stream()));
             lastSweep = now;
-        } else if (lastSweep.isBefore(limit)) {
+        } else if (lastSweep.isBefore(now.minus(retention.dividedBy(2)))) {
+            // Other readers and writers sweep this folder too, and know of our use only by the files' times.
+            probers.values().forEach(prober -> folder.touch(prober.files(), content, prober.lastUsed()));
             folder.sweep(limit, probers.values().stream().flatMap(prober -> prober.files().stream()));
             lastSweep = now;
         }

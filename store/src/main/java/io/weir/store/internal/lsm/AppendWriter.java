@@ -5,7 +5,7 @@ import io.weir.store.internal.file.DataFile;
 import io.weir.store.internal.file.parquet.ParquetWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an append table's rows, as they come, to files of the target size. One thread only. */
+/** Writes an append table's rows, as they come, to one file after another. One thread only. */
 public final class AppendWriter implements AutoCloseable {
     private final BucketFiles files;
     private final boolean compacted;
@@ -27,9 +27,11 @@ public final class AppendWriter implements AutoCloseable {
             open = new OpenFile(name, files.create(name, files.fields()));
         }
         open.parquet.write(rows.columns(), from, to);
-        if (open.parquet.estimatedSize() >= files.schema().targetFileSize()) {
-            endFile();
-        }
+    }
+
+    /** Whether the open file seems to have reached the target size. */
+    public boolean isFull() {
+        return open != null && open.parquet.estimatedSize() >= files.schema().targetFileSize();
     }
 
     public long bufferedBytes() {

@@ -21,6 +21,13 @@ final class AppendBucket implements BucketWriter {
     @Override
     public void write(Slice slice, Routes.Group group, Version head) {
         requireWhole();
+        append(slice, group);
+        if (writer.isFull()) {
+            writer.endFile();
+        }
+    }
+
+    private void append(Slice slice, Routes.Group group) {
         int first = group.row(0);
         if (group.row(group.size() - 1) - first + 1 == group.size()) {
             writer.write(slice.rows(), first, first + group.size());
