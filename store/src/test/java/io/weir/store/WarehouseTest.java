@@ -8,12 +8,15 @@ import static io.weir.store.testing.Checks.committed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weir.store.api.At;
+import io.weir.store.api.ChangeStream;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WriteSession;
 import io.weir.store.data.Batch;
+import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Cursor;
 import io.weir.store.data.Field;
 import io.weir.store.data.RowKind;
 import io.weir.store.data.Schema;
@@ -22,6 +25,7 @@ import io.weir.store.testing.Row;
 import io.weir.store.testing.Rows;
 import io.weir.store.testing.Sandbox;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -120,6 +124,40 @@ class WarehouseTest {
             committed(writer.commit(Map.of()));
         }
         assertThat(Rows.scan(table)).containsExactly(Row.insert(1, "a"));
+    }
+
+    @Test
+    void aClosedReaderRefusesRatherThanSkipsRows() {
+        Table table = Sandbox.create(warehouse, DESIGN);
+        Sandbox.commit(warehouse, table, List.of(Row.insert(1, "a")));
+        Batch batch = new Batch(table.schema().fields());
+        Cursor scan = table.scan(At.LATEST, table.schema().names());
+        ChangeStream changes = table.changes(1, 1);
+
+        scan.close();
+        changes.close();
+
+        assertFails(INVALID, () -> scan.next(batch)).hasMessageContaining("closed");
+        assertFails(INVALID, () -> changes.poll(batch)).hasMessageContaining("closed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"99999999999999999999", "-99999999999999999999"})
+    void aWideDecimalThatAFileWouldCutIsRefused(String extreme) {
+        Table table = Sandbox.create(warehouse, Design.of(Design.Kind.APPEND, "d DECIMAL(20, 0)"));
+        BigDecimal fits = new BigDecimal(extreme);
+        Batch source = new Batch(Field.parseAll("d DECIMAL(38, 0)"))
+                .add(RowKind.INSERT, fits)
+                .add(RowKind.INSERT, fits.add(BigDecimal.valueOf(fits.signum())));
+        BytesColumn values = (BytesColumn) source.column(0);
+        Batch rows = new Batch(table.schema().fields());
+        for (int row = 0; row < source.size(); row++) {
+            ((BytesColumn) rows.column(0)).append(values.bytes(), values.start(row), values.length(row));
+            rows.endRow(RowKind.INSERT);
+        }
+
+        table.check(rows, 0);
+        assertFails(INVALID, () -> table.check(rows, 1)).hasMessageContaining("outside DECIMAL(20, 0)");
     }
 
     @Test

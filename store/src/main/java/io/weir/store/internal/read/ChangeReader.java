@@ -22,6 +22,7 @@ public final class ChangeReader implements ChangeStream {
     private long current;
     private final Batch rows;
     private @Nullable ChangeSet changes;
+    private boolean closed;
 
     public ChangeReader(TableDir dir, TableSchema schema, long from, long to) {
         if (from < 1) {
@@ -40,8 +41,11 @@ public final class ChangeReader implements ChangeStream {
     @Override
     public boolean poll(Batch into) {
         Layouts.require(fields, into);
+        if (closed) {
+            throw new WeirException(WeirException.Kind.INVALID, "Cannot poll a closed change stream. Open another.");
+        }
         while (changes == null || !read(changes, into)) {
-            close();
+            closeSnapshot();
             changes = next > last ? null : feed.next().orElse(null);
             if (changes == null) {
                 into.clear();
@@ -60,6 +64,11 @@ public final class ChangeReader implements ChangeStream {
 
     @Override
     public void close() {
+        closed = true;
+        closeSnapshot();
+    }
+
+    private void closeSnapshot() {
         if (changes != null) {
             changes.close();
             changes = null;

@@ -13,7 +13,7 @@ public final class SplitReader implements Cursor {
     private final Iterator<ScanSplit> splits;
     private final List<Field> fields;
     private @Nullable Cursor current;
-    private boolean failed;
+    private boolean ended;
 
     public SplitReader(List<ScanSplit> splits, List<Field> fields) {
         this.splits = splits.iterator();
@@ -28,19 +28,20 @@ public final class SplitReader implements Cursor {
     @Override
     public boolean next(Batch into) {
         Layouts.require(fields, into);
-        if (failed) {
+        if (ended) {
             throw new WeirException(
-                    WeirException.Kind.INVALID, "Cannot continue a scan that has failed. Start it again.");
+                    WeirException.Kind.INVALID,
+                    "Cannot continue a scan that has failed or been closed. Start it again.");
         }
-        failed = true;
+        ended = true;
         boolean more = advance(into);
-        failed = false;
+        ended = false;
         return more;
     }
 
     private boolean advance(Batch into) {
         while (current == null || !current.next(into)) {
-            close();
+            closeSplit();
             if (!splits.hasNext()) {
                 into.clear();
                 return false;
@@ -52,6 +53,11 @@ public final class SplitReader implements Cursor {
 
     @Override
     public void close() {
+        ended = true;
+        closeSplit();
+    }
+
+    private void closeSplit() {
         if (current != null) {
             current.close();
             current = null;

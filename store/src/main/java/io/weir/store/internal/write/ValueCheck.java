@@ -6,11 +6,17 @@ import io.weir.store.data.DataType;
 import io.weir.store.data.ListColumn;
 import io.weir.store.data.LongColumn;
 import io.weir.store.data.RowColumn;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds values that a column's layout holds but its type does not, which a file would wrap or cut. */
 final class ValueCheck {
     private static final int MILLIS_PER_DAY = 86_400_000;
+    private static final int WIDE_DECIMAL_BYTES = 16;
+    private static final List<BigInteger> POWERS_OF_TEN =
+            IntStream.rangeClosed(0, 38).mapToObj(BigInteger.TEN::pow).toList();
 
     private ValueCheck() {}
 
@@ -18,6 +24,9 @@ final class ValueCheck {
     static @Nullable String fault(DataType type, Column column, int from, int to) {
         if (column instanceof LongColumn longs) {
             return isInRange(type, longs.values(), from, to) ? null : "has a value outside " + type;
+        }
+        if (column instanceof BytesColumn values && type.kind() == DataType.Kind.DECIMAL) {
+            return areDecimals(type, values, from, to) ? null : "has a value outside " + type;
         }
         if (column instanceof BytesColumn values) {
             return fits(type, values, from, to) ? null : "has a value too long for " + type;
@@ -77,6 +86,29 @@ final class ValueCheck {
             }
         }
         return true;
+    }
+
+    private static boolean areDecimals(DataType type, BytesColumn values, int from, int to) {
+        BigInteger limit = POWERS_OF_TEN.get(type.precision());
+        for (int row = from; row < to; row++) {
+            if (!values.isNull(row) && (values.length(row) != WIDE_DECIMAL_BYTES || !isBelow(limit, values, row))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Most values are settled by their leading sign bytes, without an object. */
+    private static boolean isBelow(BigInteger limit, BytesColumn values, int row) {
+        byte[] bytes = values.bytes();
+        int start = values.start(row);
+        int sign = bytes[start] >> 7;
+        int length = WIDE_DECIMAL_BYTES;
+        while (length > 0 && bytes[start + WIDE_DECIMAL_BYTES - length] == sign) {
+            length--;
+        }
+        return Byte.SIZE * length < limit.bitLength()
+                || new BigInteger(bytes, start, WIDE_DECIMAL_BYTES).abs().compareTo(limit) < 0;
     }
 
     private static boolean fits(DataType type, BytesColumn values, int from, int to) {
