@@ -18,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The live files of one snapshot. Immutable; a child shares the file lists of the buckets that did not change. */
@@ -26,6 +27,8 @@ public final class Version {
     private final List<ManifestFile> manifests;
     private final NavigableMap<BucketId, Bucket> buckets;
     private final Map<BucketId, IndexFile> hashIndexes;
+    /** Grouped at first need. Threads that race to do so get equal results. */
+    private volatile @Nullable Map<BinaryRow, Map<BucketId, IndexFile>> hashIndexesByPartition;
 
     private record Bucket(int totalBuckets, List<DataFile> files) {}
 
@@ -68,6 +71,19 @@ public final class Version {
 
     public Map<BucketId, IndexFile> hashIndexes() {
         return hashIndexes;
+    }
+
+    /** Those of one partition. */
+    public Map<BucketId, IndexFile> hashIndexes(BinaryRow partition) {
+        Map<BinaryRow, Map<BucketId, IndexFile>> grouped = hashIndexesByPartition;
+        if (grouped == null) {
+            grouped = hashIndexes.entrySet().stream()
+                    .collect(Collectors.groupingBy(
+                            entry -> entry.getKey().partition(),
+                            Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a, LinkedHashMap::new)));
+            hashIndexesByPartition = grouped;
+        }
+        return Collections.unmodifiableMap(grouped.getOrDefault(partition, Map.of()));
     }
 
     /** The {@code bucket} option under which a partition was written; 0 if it has no files. */

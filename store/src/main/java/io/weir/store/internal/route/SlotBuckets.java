@@ -105,8 +105,8 @@ final class SlotBuckets implements AutoCloseable {
 
     private Map<BucketId, IndexFile> indexesIn(Version version) {
         Map<BucketId, IndexFile> own = new LinkedHashMap<>();
-        version.hashIndexes().forEach((bucket, file) -> {
-            if (bucket.partition().equals(first.partition()) && bucket.bucket() % stride == first.bucket()) {
+        version.hashIndexes(first.partition()).forEach((bucket, file) -> {
+            if (bucket.bucket() % stride == first.bucket()) {
                 own.put(bucket, file);
             }
         });
