@@ -130,6 +130,18 @@ class ManyTasksTest extends SinkFixture {
     }
 
     @Test
+    void anOwnerGoesOnApplyingAfterAnOptionIsAltered() throws Exception {
+        Worker owner = ownerOfTheOnlySlot();
+        table("t").setOption("snapshot.time-retained", "2 h");
+        for (int n = 1; n <= 3; n++) {
+            sendNumbers(T0, n, n + 1);
+            owner.poll(1);
+            owner.flush();
+            assertThat(numbers("t")).isEqualTo(range(0, n + 1));
+        }
+    }
+
+    @Test
     void aTruncateIsBadIfAnotherTaskFeedsTheTable() {
         Debezium first = new Debezium(kafka, T0);
         first.insert(1, "\"v\":\"a\"");

@@ -22,6 +22,7 @@ import org.apache.paimon.data.InternalMap;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.fs.local.LocalFileIO;
+import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.DataSplit;
@@ -69,6 +70,11 @@ final class Paimon {
 
     Map<String, String> options() {
         return table.options();
+    }
+
+    /** As {@code ALTER TABLE ... SET} does. */
+    void setOption(String key, String value) throws Exception {
+        table.schemaManager().commitChanges(SchemaChange.setOption(key, value));
     }
 
     long latestSnapshot() {

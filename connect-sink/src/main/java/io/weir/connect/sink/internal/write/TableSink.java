@@ -60,7 +60,8 @@ final class TableSink {
     WriterStatus commitRound() {
         WriterStatus status = output.commitRound();
         if (status != null && status.isOutdated()) {
-            adoptLatestSchema();
+            // Even if only an option has changed, since an outdated writer applies nothing.
+            use(shared.warehouse().table(name));
         }
         return status;
     }
