@@ -142,6 +142,35 @@ class ManyTasksTest extends SinkFixture {
     }
 
     @Test
+    void losingOneRaceInEachOfManyNewTablesFailsNoTask() {
+        String[] settings = {KEYED, "weir.route-field=to"};
+        kafka.create(T0);
+        kafka.create(T1);
+        Worker loser = worker(settings).start(List.of(T0));
+        Worker winner = worker(settings).storage(storage -> storage).start(List.of(T1));
+        for (int table = 0; table < 12; table++) {
+            String name = "t" + table;
+            kafka.send(T0, null, "{\"n\":0,\"to\":\"" + name + "\"}", Map.of());
+            kafka.send(T1, null, "{\"n\":1,\"to\":\"" + name + "\"}", Map.of());
+            faults.when(request -> {
+                if (request.createsSnapshot() && request.path().contains("/" + name + "/")) {
+                    winner.drain();
+                }
+                return false;
+            });
+            loser.poll(500);
+            loser.pollUntil(loser::hasDeliveredAll);
+            loser.flush();
+        }
+        faults.heal();
+        assertThat(loser.count("rewinds")).isEqualTo(12);
+        drainAll(List.of(loser, winner));
+        for (int table = 0; table < 12; table++) {
+            assertThat(numbers("t" + table)).containsExactly(0L, 1L);
+        }
+    }
+
+    @Test
     void aTruncateIsBadIfAnotherTaskFeedsTheTable() {
         Debezium first = new Debezium(kafka, T0);
         first.insert(1, "\"v\":\"a\"");

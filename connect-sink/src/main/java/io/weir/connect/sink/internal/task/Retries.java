@@ -5,6 +5,8 @@ import io.weir.connect.sink.internal.config.SinkConfig;
 import io.weir.connect.sink.internal.write.Rejection;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.connect.errors.ConnectException;
 
@@ -17,8 +19,10 @@ final class Retries {
     private final Duration timeout;
     private final Platform platform;
     private final RandomGenerator random;
+    /** By table, since tasks may collide once in each new one, and new ones may keep coming. */
+    private final Map<String, Integer> rejections = new HashMap<>();
+
     private int setbacks;
-    private int rejections;
     private boolean storageFailing;
     private long storageFailingSince;
 
@@ -31,7 +35,7 @@ final class Retries {
 
     void progress() {
         setbacks = 0;
-        rejections = 0;
+        rejections.clear();
         storageFailing = false;
     }
 
@@ -50,10 +54,10 @@ final class Retries {
     }
 
     Duration afterRejection(Rejection cause) {
-        if (++rejections >= MAX_REJECTIONS) {
+        if (rejections.merge(cause.table(), 1, Integer::sum) >= MAX_REJECTIONS) {
             throw new ConnectException(
                     "%s commits in a row were rejected. %s Stop the table's other writer, then restart the task."
-                            .formatted(rejections, cause.getMessage()),
+                            .formatted(MAX_REJECTIONS, cause.getMessage()),
                     cause);
         }
         return next();

@@ -41,7 +41,7 @@ public final class OffsetChange {
         }
         Outcome outcome = table.maintenance().resetProgress(sinkId, changed);
         if (outcome instanceof Outcome.Rejected rejected) {
-            throw failure(table, rejected.why() + ".");
+            throw failure(table, rejected.why());
         } else if (outcome instanceof Outcome.Unknown unknown) {
             throw failure(table, unknown.cause().getMessage());
         }

@@ -4,7 +4,14 @@ package io.weir.connect.sink.internal.write;
 public final class Rejection extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final String table;
+
     Rejection(String table, String why) {
-        super("A commit to table %s was rejected: %s.".formatted(table, why));
+        super(why);
+        this.table = table;
+    }
+
+    public String table() {
+        return table;
     }
 }
