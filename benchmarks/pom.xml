@@ -11,7 +11,7 @@
 
   <artifactId>weir-benchmarks</artifactId>
   <name>Weir benchmarks</name>
-  <description>Measures the store against Paimon.</description>
+  <description>Measures the store against Paimon, and the sink at several numbers of tasks.</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,16 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-connect-sink</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.paimon</groupId>

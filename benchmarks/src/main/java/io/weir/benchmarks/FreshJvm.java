@@ -34,8 +34,23 @@ record FreshJvm(List<String> flags) implements Trial.Runner {
 
     @Override
     public Measurement run(Trial trial) throws IOException, InterruptedException {
-        Path result = Files.createDirectories(trial.folder()).resolve("result.json");
-        Process process = new ProcessBuilder(command(trial, result))
+        List<String> arguments = List.of(
+                trial.task().name(),
+                trial.side().name(),
+                trial.workload().name(),
+                Double.toString(trial.scale()),
+                trial.folder().toString());
+        return run(trial.side().toString(), Trial.class, arguments, trial.folder());
+    }
+
+    Measurement run(SinkTrial trial) throws IOException, InterruptedException {
+        return run(trial.toString(), SinkTrial.class, trial.arguments(), trial.folder());
+    }
+
+    private Measurement run(String name, Class<?> main, List<String> arguments, Path folder)
+            throws IOException, InterruptedException {
+        Path result = Files.createDirectories(folder).resolve("result.json");
+        Process process = new ProcessBuilder(command(main, arguments, result))
                 .redirectErrorStream(true)
                 .start();
         Thread stopper = new Thread(process::destroy);
@@ -44,19 +59,18 @@ record FreshJvm(List<String> flags) implements Trial.Runner {
         int status = process.waitFor();
         Runtime.getRuntime().removeShutdownHook(stopper);
         if (status != 0) {
-            throw new CheckFailure("The JVM of %s ended with status %s.".formatted(trial.side(), status));
+            throw new CheckFailure("The JVM of %s ended with status %s.".formatted(name, status));
         }
         return new ObjectMapper().readValue(result.toFile(), Measurement.class);
     }
 
-    private List<String> command(Trial trial, Path result) {
+    private List<String> command(Class<?> main, List<String> arguments, Path result) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
-        command.addAll(List.of(
-                trial.task().name(), trial.side().name(), trial.workload().name()));
-        command.addAll(List.of(Double.toString(trial.scale()), trial.folder().toString(), result.toString()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        command.add(result.toString());
         return command;
     }
 }

@@ -48,12 +48,12 @@ record Report(Workload workload, Map<Side, List<Measurement>> results) {
         return weir == null || peer == null ? null : rounded(median(peer, figure) / median(weir, figure));
     }
 
-    private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
+    static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
         double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    private static BigDecimal rounded(double value) {
+    static BigDecimal rounded(double value) {
         return BigDecimal.valueOf(value).setScale(3, RoundingMode.HALF_EVEN);
     }
 

@@ -37,6 +37,19 @@ class BenchmarksTest {
         assertThat(weir.rows()).isPositive();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void sinkTasksEndOnTheModelsTableAlignedOrNot(SinkWorkload workload) throws Exception {
+        SinkBench bench = new SinkBench(SinkTrial::run, 10 * TINY, work.resolve("tasks"), new PrintWriter(err));
+
+        SinkBench.Result result = bench.measure(workload, 4, 1);
+
+        assertThat(result.aligned().get(0).digest())
+                .isEqualTo(result.unaligned().get(0).digest());
+        assertThat(result.aligned().get(0).digest().rows()).isPositive();
+        assertThat(result.json().get("workload").asText()).isEqualTo(workload + "-4");
+    }
+
     @Test
     void theSoakPassesItsChecks() throws Exception {
         assertThat(Soak.run(Trial::run, TINY, work.resolve("soak"))).startsWith("soak passed: 10000 rows");
@@ -56,7 +69,8 @@ class BenchmarksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--runs=0", "--scale=2", "--scale=NaN", "clicks-warm", "--soak clicks-hot"})
+    @ValueSource(
+            strings = {"--runs=0", "--scale=2", "--scale=NaN", "clicks-warm", "--soak clicks-hot", "--only=weir tasks"})
     void wrongUsageExitsWithTwo(String arguments) {
         assertThat(execute(arguments.split(" "))).isEqualTo(2);
         assertThat(err.toString()).contains("benchmarks/run");
