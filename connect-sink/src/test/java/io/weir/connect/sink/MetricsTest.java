@@ -52,6 +52,21 @@ class MetricsTest extends SinkFixture {
     }
 
     @Test
+    void recordsThatRetentionTookBeforeTheSinkReadThemAreCounted() throws JMException {
+        ObjectName task = new ObjectName("weir:type=sink-task,connector=metered,task=3");
+        try (Worker worker = worker(CLICKS).start()) {
+            worker.drain();
+            assertThat(JMX.getAttribute(task, "offsets-missing-total")).isEqualTo(0L);
+        }
+        sendNumbers(T0, 5, 15);
+        kafka.dropBefore(T0, 12);
+        try (Worker worker = worker(CLICKS).start()) {
+            worker.drain();
+            assertThat(JMX.getAttribute(task, "offsets-missing-total")).isEqualTo(7L);
+        }
+    }
+
+    @Test
     void aTaskTakesThemOverFromAPredecessorThatIsSlowToStop() throws JMException, IOException {
         try (Metrics metrics = new Metrics()) {
             PluginMetricsImpl old = new PluginMetricsImpl(metrics, Map.of());

@@ -109,6 +109,10 @@ final class Handoff {
         return ledger.isCaughtUp();
     }
 
+    synchronized long missingOffsets() {
+        return ledger.missingOffsets();
+    }
+
     synchronized @Nullable Throwable failure() {
         return failure;
     }

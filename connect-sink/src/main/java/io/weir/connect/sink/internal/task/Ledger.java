@@ -25,6 +25,7 @@ final class Ledger {
 
     private final Map<TopicPartition, Position> positions = new LinkedHashMap<>();
     private final Set<TopicPartition> unlocated = new LinkedHashSet<>();
+    private long missingOffsets;
 
     private enum Seek {
         NONE,
@@ -104,6 +105,7 @@ final class Ledger {
                 if (offset < position.next) {
                     throw new ConnectException(Origins.recreated(partition, offset, "the task", position.next));
                 }
+                missingOffsets += offset - position.next;
                 position.moveTo(offset + 1);
                 admitted.add(record);
             }
@@ -118,6 +120,7 @@ final class Ledger {
             if (positions.containsKey(partition)) {
                 Position position = started(partition, offset);
                 if (position.seek == Seek.NONE) {
+                    missingOffsets += Math.max(0, offset - position.next);
                     position.moveTo(offset);
                     trusted.put(partition, position.next);
                 }
@@ -184,6 +187,11 @@ final class Ledger {
             }
         });
         return floors;
+    }
+
+    /** How many offsets the consumer has passed without a record for the task. */
+    long missingOffsets() {
+        return missingOffsets;
     }
 
     /** Whether every record that the task has seen is published. */

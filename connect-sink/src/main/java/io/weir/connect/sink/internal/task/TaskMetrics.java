@@ -70,13 +70,19 @@ final class TaskMetrics implements AutoCloseable {
     }
 
     /** Takes over the names from an earlier instance of the task, if that is still stopping. */
-    void addTask(Tally tally) {
+    void addTask(Tally tally, LongSupplier missingOffsets) {
         TaskMetrics earlier = SHOWN.put(taskTags, this);
         if (earlier != null) {
             earlier.close();
         }
         addCount(tally, Tally.Count.REWINDS, "Times that the task read its uncommitted records again.");
         addCount(tally, Tally.Count.BAD_RECORDS, "Bad records, those that reached no table included.");
+        add(
+                "sink-task",
+                "offsets-missing-total",
+                "Offsets at which no record reached the task.",
+                Map.of(),
+                missingOffsets);
     }
 
     void addTable(String table, TableMeter meter) {

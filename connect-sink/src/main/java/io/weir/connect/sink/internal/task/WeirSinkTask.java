@@ -74,7 +74,7 @@ public final class WeirSinkTask extends SinkTask {
         String id = properties.getOrDefault(ID, "0");
         metrics = new TaskMetrics(properties.getOrDefault("name", config.sinkId()), id, context, platform);
         tally = new Tally(metrics::addTable);
-        metrics.addTask(tally);
+        metrics.addTask(tally, handoff::missingOffsets);
         Env env = platform.env(config);
         Warehouse warehouse = Weir.open(writable(platform.storage(config), env), env);
         WriterLoop writer = new WriterLoop(config, platform, warehouse, handoff, tally, reporter != null);
