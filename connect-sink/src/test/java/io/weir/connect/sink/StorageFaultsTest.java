@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.weir.connect.sink.internal.task.Worker;
+import io.weir.store.api.WeirException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -62,6 +63,20 @@ class StorageFaultsTest extends SinkFixture {
         faults.heal();
         sink();
         assertThat(numbers("t")).isEqualTo(range(0, 5));
+    }
+
+    @Test
+    void aStoreThatCannotCommitSafelyFailsTheTaskAtOnce() {
+        sendNumbers(T0, 0, 2);
+        faults.when(request -> {
+            if (request.createsSnapshot()) {
+                throw new WeirException(WeirException.Kind.UNSUPPORTED, "The store ignores conditional writes.");
+            }
+            return false;
+        });
+        assertThatThrownBy(worker("weir.retry.timeout.ms=50").start()::drain)
+                .isInstanceOf(ConnectException.class)
+                .hasMessage("The store ignores conditional writes.");
     }
 
     @Test

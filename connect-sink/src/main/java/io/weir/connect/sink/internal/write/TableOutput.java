@@ -6,6 +6,7 @@ import io.weir.store.api.Outcome;
 import io.weir.store.api.Sharing;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
+import io.weir.store.api.WeirException;
 import io.weir.store.api.WriterStatus;
 import io.weir.store.data.Batch;
 import java.util.BitSet;
@@ -204,6 +205,9 @@ final class TableOutput {
         knownCurrent = false;
         Outcome outcome = attempt.get();
         while (outcome instanceof Outcome.Unknown unknown) {
+            if (unknown.cause().kind() == WeirException.Kind.UNSUPPORTED) {
+                throw unknown.cause(); // Waiting cannot cure the store.
+            }
             shared.host().awaitStorage(unknown.cause());
             outcome = attempt.get();
         }
