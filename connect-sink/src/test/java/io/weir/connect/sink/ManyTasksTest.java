@@ -171,6 +171,21 @@ class ManyTasksTest extends SinkFixture {
     }
 
     @Test
+    void aPatchPastStagedRowsAppliesThem() {
+        String[] settings = {KEYED, "weir.route-field=to"};
+        kafka.send(T0, null, "{\"n\":0,\"to\":\"a\"}", Map.of());
+        kafka.send(T1, null, "{\"n\":1,\"to\":\"a\"}", Map.of());
+        worker(settings).start(List.of(T0)).drain().close();
+        try (Worker other = worker(settings).start(List.of(T1))) {
+            other.poll(1);
+        }
+        assertThat(numbers("a")).containsExactly(0L);
+
+        new WeirSinkConnector().alterOffsets(settings(settings), Map.of(T1, 1L));
+        assertThat(numbers("a")).containsExactly(0L, 1L);
+    }
+
+    @Test
     void aTruncateIsBadIfAnotherTaskFeedsTheTable() {
         Debezium first = new Debezium(kafka, T0);
         first.insert(1, "\"v\":\"a\"");

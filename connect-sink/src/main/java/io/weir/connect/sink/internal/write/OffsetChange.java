@@ -4,7 +4,9 @@ import io.weir.connect.sink.internal.route.PartitionNames;
 import io.weir.store.api.Offset;
 import io.weir.store.api.Outcome;
 import io.weir.store.api.Table;
+import io.weir.store.api.TableWriter;
 import io.weir.store.api.Warehouse;
+import io.weir.store.api.WriteSession;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a user's change of a stopped connector's offsets into its tables, whose own would otherwise overrule it. */
 public final class OffsetChange {
+    private static final long SESSION_BYTES = 32 << 20;
+
     private OffsetChange() {}
 
     /**
@@ -23,7 +27,19 @@ public final class OffsetChange {
     public static void apply(Warehouse warehouse, String sinkId, Map<TopicPartition, @Nullable Long> wanted) {
         for (String name : warehouse.tables()) {
             if (!PartitionNames.feeding(warehouse, name, sinkId).isEmpty()) {
-                apply(warehouse.table(name), sinkId, wanted);
+                Table table = warehouse.table(name);
+                applyStaged(warehouse, table);
+                apply(table, sinkId, wanted);
+            }
+        }
+    }
+
+    /** Once the group has moved past staged rows, no record may be left that makes a task open their table. */
+    private static void applyStaged(Warehouse warehouse, Table table) {
+        try (WriteSession session = warehouse.session(SESSION_BYTES)) {
+            TableWriter writer = session.writer(table);
+            if (writer.status().inboxDepth() > 0) {
+                require(table, writer.commit(Map.of()));
             }
         }
     }
@@ -36,10 +52,12 @@ public final class OffsetChange {
                 changed.put(PartitionNames.of(partition), new Offset(next, Source.NONE));
             }
         });
-        if (changed.equals(stored)) {
-            return;
+        if (!changed.equals(stored)) {
+            require(table, table.maintenance().resetProgress(sinkId, changed));
         }
-        Outcome outcome = table.maintenance().resetProgress(sinkId, changed);
+    }
+
+    private static void require(Table table, Outcome outcome) {
         if (outcome instanceof Outcome.Rejected rejected) {
             throw failure(table, rejected.why());
         } else if (outcome instanceof Outcome.Unknown unknown) {
