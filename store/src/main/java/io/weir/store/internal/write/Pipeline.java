@@ -254,7 +254,8 @@ final class Pipeline implements TableWriter {
             endedBy = null;
             return result;
         } catch (WeirException e) {
-            throw e.kind() == WeirException.Kind.CORRUPT && isOvertaken() ? overtaken(e) : e;
+            boolean metWiderFile = e.kind() == WeirException.Kind.UNSUPPORTED && exchange.isOutdated();
+            throw metWiderFile || (e.kind() == WeirException.Kind.CORRUPT && isOvertaken()) ? overtaken(e) : e;
         }
     }
 
@@ -275,7 +276,7 @@ final class Pipeline implements TableWriter {
     private WeirException overtaken(WeirException cause) {
         return new WeirException(
                 WeirException.Kind.UNAVAILABLE,
-                "Cannot go on writing %s: other writers have moved on, and a file that this one needs may have expired. Open a new writer. %s"
+                "Cannot go on writing %s: other writers have moved on, and a file that this one needs may have expired or have a newer schema. Open a new writer. %s"
                         .formatted(dir.name(), cause.getMessage()),
                 cause);
     }
