@@ -89,7 +89,7 @@ public final class Pipeline implements AutoCloseable {
             if (source == null || !Origins.isFrom(record, source.partition())) {
                 source = source(Origins.partition(record));
             }
-            source.saw(record.timestamp());
+            source.saw(record);
             writeOnceSchemaIsKnown(record, source);
             source.moveTo(record.originalKafkaOffset() + 1);
         }
@@ -170,12 +170,23 @@ public final class Pipeline implements AutoCloseable {
                 apply(table, record, event, source);
             }
         } catch (BadRecordException e) {
+            if (table == null && hasLostItsDelete(record, source)) {
+                shared.tally().add(Skip.REPEATED_DELETE);
+                return;
+            }
             count(table, TableMeter.Figure.RECORDS_BAD_TOTAL);
             refuse(record, e);
         }
         if (table != null) {
             table.offsets().follow(source, record.originalKafkaOffset() + 1);
         }
+    }
+
+    /** A tombstone has no field to route by. A rewind may part it from its delete, which some table then holds. */
+    private boolean hasLostItsDelete(SinkRecord record, Source source) {
+        return record.value() == null
+                && source.beginsWith(record)
+                && tables.anyHasReached(source, record.originalKafkaOffset());
     }
 
     private boolean isWritten(@Nullable TableSink table, SinkRecord record, Source source) {

@@ -2,7 +2,7 @@ package io.weir.connect.sink.internal.write;
 
 import io.weir.connect.sink.internal.route.PartitionNames;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.connect.sink.SinkRecord;
 
 /** A Kafka partition, and how far a pipeline has got in it. */
 final class Source {
@@ -10,6 +10,7 @@ final class Source {
 
     private final TopicPartition partition;
     private final String name;
+    private long first = NONE;
     private long next = NONE;
     private long latestTimestamp = NONE;
 
@@ -40,7 +41,14 @@ final class Source {
         return latestTimestamp;
     }
 
-    void saw(@Nullable Long timestamp) {
+    /** Whether the pipeline has seen no earlier record of this partition. */
+    boolean beginsWith(SinkRecord record) {
+        return first == record.originalKafkaOffset();
+    }
+
+    void saw(SinkRecord record) {
+        first = first == NONE ? record.originalKafkaOffset() : first;
+        Long timestamp = record.timestamp();
         if (timestamp != null) {
             latestTimestamp = Math.max(latestTimestamp, timestamp);
         }

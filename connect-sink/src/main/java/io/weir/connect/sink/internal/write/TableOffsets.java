@@ -27,6 +27,7 @@ final class TableOffsets {
     private static final class Feed {
         long next = Source.NONE;
         long timestamp = Source.NONE;
+        long nextAtOpening = Source.NONE;
         boolean skipLogged;
     }
 
@@ -36,6 +37,7 @@ final class TableOffsets {
         committed.offsets().forEach((name, offset) -> {
             Feed feed = new Feed();
             feed.next = offset.next();
+            feed.nextAtOpening = offset.next();
             feed.timestamp = offset.timestamp();
             feeds.put(name, feed);
         });
@@ -66,6 +68,12 @@ final class TableOffsets {
                     table);
         }
         return true;
+    }
+
+    /** Whether the record comes straight after those that the table held when it was opened. */
+    boolean resumesAt(SinkRecord record, Source source) {
+        Feed feed = feeds.get(source.name());
+        return feed != null && feed.nextAtOpening == record.originalKafkaOffset();
     }
 
     /** Notes that every record of the source below {@code next} that belongs in this table has been written. */

@@ -9,6 +9,7 @@ import io.weir.store.api.Table;
 import io.weir.store.api.WeirException;
 import io.weir.store.api.WriterStatus;
 import io.weir.store.data.Batch;
+import io.weir.store.data.RowKind;
 import io.weir.store.data.Schema;
 import java.util.EnumSet;
 import java.util.Set;
@@ -127,11 +128,37 @@ final class TableSink {
             return;
         }
         check(output.batch(), start);
+        if (record.value() == null && offsets.resumesAt(record, source) && keepsInput()) {
+            dropIfRepeated(start);
+        }
         offsets.reach(source, record.originalKafkaOffset() + 1);
         if (output.awaitsArrival() && KeyChanges.isSecondHalf(record) && isOnlySource(source)) {
             output.arrived();
         }
         output.flushIfFull();
+    }
+
+    private boolean keepsInput() {
+        return output.table()
+                .option("changelog-producer")
+                .filter("input"::equalsIgnoreCase)
+                .isPresent();
+    }
+
+    /** A rewind between a delete and its tombstone makes the reader forget the delete. The table still knows. */
+    private void dropIfRepeated(int row) {
+        Schema schema = output.table().schema();
+        Batch delete = new Batch(schema.fields());
+        delete.appendRange(output.batch(), row, row + 1);
+        output.batch().truncate(row);
+        Object[] key = schema.primaryKey().stream()
+                .map(column -> delete.column(schema.indexOf(column)).get(0))
+                .toArray();
+        if (output.find(new Batch(schema.select(schema.primaryKey())).add(RowKind.INSERT, key))
+                        .size()
+                > 0) {
+            output.batch().appendRange(delete, 0, 1);
+        }
     }
 
     private void check(Batch batch, int start) {

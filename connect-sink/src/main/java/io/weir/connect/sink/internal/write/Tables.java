@@ -9,7 +9,10 @@ import io.weir.schema.internal.event.Event;
 import io.weir.schema.internal.table.Decoded;
 import io.weir.schema.internal.table.TableDecoder;
 import io.weir.schema.internal.value.BadRecordException;
+import io.weir.store.api.Offset;
+import io.weir.store.api.Progress;
 import io.weir.store.api.Table;
+import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import io.weir.store.data.Batch;
 import io.weir.store.data.Schema;
@@ -89,6 +92,21 @@ final class Tables {
                 createOrFind(name, schema, settings.options(!schema.primaryKey().isEmpty()));
         others.add(name);
         return open(name, table);
+    }
+
+    /** Asks every table of the warehouse, so it is for rare cases. */
+    boolean anyHasReached(Source source, long offset) {
+        Warehouse warehouse = shared.warehouse();
+        for (String name : warehouse.tables()) {
+            if (PartitionNames.feeding(warehouse, name, config.sinkId()).contains(source.partition())) {
+                Progress progress = warehouse.table(name).progress(config.sinkId());
+                Offset reached = progress.offsets().get(source.name());
+                if (reached != null && reached.next() >= offset) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private Table createOrFind(String name, Schema schema, Map<String, String> options) {
