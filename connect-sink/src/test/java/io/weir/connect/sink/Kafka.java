@@ -29,7 +29,7 @@ public final class Kafka {
         }
     }
 
-    void send(TopicPartition partition, String key, String value, Map<String, String> headers) {
+    public void send(TopicPartition partition, String key, String value, Map<String, String> headers) {
         send(partition, record(partition, key, value, headers));
     }
 
@@ -70,16 +70,16 @@ public final class Kafka {
                                 record.headers()));
     }
 
-    void create(TopicPartition partition) {
+    public void create(TopicPartition partition) {
         logs.putIfAbsent(partition, new TreeMap<>());
     }
 
     /** Uses up offsets, as transaction markers and compaction do. */
-    void gap(TopicPartition partition, long offsets) {
+    public void gap(TopicPartition partition, long offsets) {
         nextOffsets.merge(partition, offsets, Long::sum);
     }
 
-    void recreate(TopicPartition partition) {
+    public void recreate(TopicPartition partition) {
         logs.put(partition, new TreeMap<>());
         nextOffsets.remove(partition);
         ends.remove(partition);
