@@ -170,6 +170,21 @@ class CommitScenariosTest extends Scenario {
         return hints;
     }
 
+    /** Widening reads all that is retained, and meets a snapshot without its changelog. */
+    @Test
+    void aColumnWidensAfterACrashInTheMiddleOfExpiry() {
+        table = world.table(design("t", Kind.LOOKUP, 1).retaining(1), 1);
+        startAndWrite();
+        send(0, 6);
+        Predicate<Request> afterDelete =
+                request -> request.done() && request.method().equals("delete");
+        strike(afterDelete, this::kill);
+        world.workload.widenColumn();
+        send(0, 6);
+        world.start();
+        world.assertExact();
+    }
+
     @OnAppendAndLookup
     void s09ARecordFailsTheTaskMidBatch(Kind kind) {
         create(kind, 1);

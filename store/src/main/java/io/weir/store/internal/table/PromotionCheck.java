@@ -64,7 +64,8 @@ final class PromotionCheck {
             dir.manifests().changelog(snapshot).forEach(this::checkFile);
             return true;
         } catch (WeirException e) {
-            if (e.kind() != WeirException.Kind.CORRUPT || dir.snapshots().contains(snapshot)) {
+            // Expiry deletes a snapshot's own file last, and may have died before that.
+            if (e.kind() != WeirException.Kind.CORRUPT || id >= dir.snapshots().latestId()) {
                 throw e;
             }
             return false;
@@ -96,10 +97,16 @@ final class PromotionCheck {
                 try (InboxReader reader = new InboxReader(dir, next, staged)) {
                     staged.sections().values().forEach(section -> reader.read(section, rows -> {}));
                 } catch (WeirException e) {
-                    throw explained(e);
+                    if (e.kind() != WeirException.Kind.CORRUPT || isStillStaged(staged)) {
+                        throw explained(e);
+                    }
                 }
             }
         }
+    }
+
+    private boolean isStillStaged(Staged batch) {
+        return Committer.inbox(dir).stream().map(Staged::file).anyMatch(batch.file()::equals);
     }
 
     private WeirException explained(WeirException failedRead) {
