@@ -74,7 +74,22 @@ class ConnectorTest extends SourceFixture {
         worker.close();
         worker.reset();
         commit("+I 1 c");
-        assertThatThrownBy(worker.start(1)::drain).hasMessageContaining("snapshot 2 has expired");
+        assertThatThrownBy(() -> worker.start(1)).hasMessageContaining("snapshot 2 has expired");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, snapshot 1 has expired", "4, its next will be 3"})
+    void aWrongStartLeavesNoPinSoCorrectingItIsEnough(int wrong, String message) {
+        create(KEYED, LOOKUP, KEEP_ONE);
+        commit("+I 1 a");
+        commit("+I 2 b");
+
+        assertThatThrownBy(() -> worker.with("weir.scan.snapshot-id", wrong).start(1).drain())
+                .hasMessageContainingAll("db.t", message);
+        worker.close();
+
+        assertThat(table().consumers().list()).isEmpty();
+        assertThat(events(worker.with("weir.scan.snapshot-id", 2).start(1).drain())).containsExactly("c 2 >b");
     }
 
     @Test
@@ -123,6 +138,7 @@ class ConnectorTest extends SourceFixture {
                     weir.scan.snapshot-id=1 weir.scan.tag-name=x    | weir.scan.mode             | only one of
                     weir.scan.snapshot-id=0                         | weir.scan.snapshot-id      | from 1
                     weir.scan.timestamp-millis=1700000000           | weir.scan.timestamp-millis | not seconds
+                    weir.scan.timestamp-millis=1700000000000000     | weir.scan.timestamp-millis | in the future
                     """)
     void aWrongSettingIsNamed(String settings, String key, String message) {
         assertThat(problems()).isEmpty();

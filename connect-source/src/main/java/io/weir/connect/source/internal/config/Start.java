@@ -1,5 +1,6 @@
 package io.weir.connect.source.internal.config;
 
+import io.weir.store.api.Env;
 import io.weir.schema.internal.settings.Problems;
 import io.weir.store.api.At;
 import io.weir.store.api.Position;
@@ -36,6 +37,8 @@ public record Start(Mode mode, At at) {
     /** In 1973. A smaller number is surely in seconds. */
     private static final long LEAST_MILLIS = 100_000_000_000L;
 
+    private static final long CLOCK_SKEW_MILLIS = 60_000;
+
     static Start parse(String mode, Optional<Long> snapshot, String tag, Optional<Long> millis, Problems problems) {
         List<At> given = new ArrayList<>();
         snapshot.ifPresent(id -> given.add(new At.SnapshotId(id)));
@@ -50,11 +53,31 @@ public record Start(Mode mode, At at) {
             problems.add(
                     Settings.SCAN_TIME, "This is before 1974. Give milliseconds, not seconds; or 0 for the oldest.");
         }
+        if (millis.orElse(0L) > Env.system().clock().millis() + CLOCK_SKEW_MILLIS) {
+            problems.add(Settings.SCAN_TIME, "This is in the future. Give a past time in milliseconds, or use latest.");
+        }
         return problems.parse(Settings.SCAN_MODE, () -> of(mode, given), DEFAULT);
     }
 
     /** The position in a table that was there when the connector started. */
     public Position in(Table table) {
+        Position position = choose(table);
+        // Checked before it is pinned, since a pin overrides the settings and would outlast their correction.
+        long latest = table.snapshot(At.LATEST).map(Snapshot::id).orElse(0L);
+        long first = position.phase() == Position.Phase.ROWS ? position.snapshotId() + 1 : position.nextSnapshotId();
+        if (first > latest + 1) {
+            throw new ConnectException("Cannot send %s from snapshot %s: its next will be %s. Correct %s."
+                    .formatted(table.name(), first, latest + 1, Settings.SCAN_SNAPSHOT));
+        }
+        if (latest > 0 && first < earliest(table).id()) {
+            throw new ConnectException(
+                    "Cannot send the changes of %s: snapshot %s has expired. Start at snapshot %s or later, or use latest-full."
+                            .formatted(table.name(), first, earliest(table).id()));
+        }
+        return position;
+    }
+
+    private Position choose(Table table) {
         return switch (mode) {
             case LATEST_FULL, FROM_SNAPSHOT_FULL ->
                 table.snapshot(at).map(Position::rowsOf).orElse(Position.before(1));
