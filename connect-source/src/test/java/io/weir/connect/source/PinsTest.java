@@ -111,6 +111,22 @@ class PinsTest extends SourceFixture {
     }
 
     @Test
+    void aQuietLaneThatLostItsPinDoesNotSkipToTheLatest() {
+        create(KEYED, LOOKUP, "bucket=2");
+        worker.with("weir.scan.mode", "latest").start(1);
+        commit("+I 1 a");
+        worker.drain();
+        worker.close();
+        table().consumers().list().keySet().forEach(table().consumers()::drop);
+        commit(inserts(2, 20, "a"));
+
+        assertThatThrownBy(() -> worker.start(1)).hasMessageContainingAll("db.t", "would skip changes", "reset");
+
+        worker.reset();
+        assertThat(worker.start(1).drain()).isEmpty();
+    }
+
+    @Test
     void aResetReachesLanesWithoutAnOffsetAndOutlastsATaskThatStopsLate() {
         create(KEYED, LOOKUP, "bucket=2");
         commit("+I 1 a");

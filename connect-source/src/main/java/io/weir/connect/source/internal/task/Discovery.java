@@ -1,5 +1,7 @@
 package io.weir.connect.source.internal.task;
 
+import org.jspecify.annotations.Nullable;
+import io.weir.connect.source.internal.config.Start;
 import io.weir.connect.source.internal.config.Settings;
 import io.weir.connect.source.internal.config.SourceConfig;
 import io.weir.connect.source.internal.lane.Pins;
@@ -133,12 +135,27 @@ public final class Discovery implements AutoCloseable {
         Map<Table, Position> chosen = new HashMap<>();
         for (TableLane lane : added) {
             if (pins.find(lane.lane()).isEmpty()) {
-                Map<String, Object> stored = context.offsetStorageReader().offset(lane.partition());
-                pins.resume(lane.lane(), stored, () -> chosen.computeIfAbsent(table, start));
+                pins.resume(lane.lane(), offset(lane), () -> {
+                    checkNothingIsSkipped(lane, added);
+                    return chosen.computeIfAbsent(table, start);
+                });
             }
         }
         found.add(table.name());
         lanes.addAll(added);
         LOG.info("Sending {} to the topic {}; lanes: {}.", table.name(), topic, count);
+    }
+
+    /** A lane that has sent nothing has only its pin. Without that, the latest snapshot is not where it stopped. */
+    private void checkNothingIsSkipped(TableLane lost, List<TableLane> ofTable) {
+        if (config.start().mode() == Start.Mode.LATEST && ofTable.stream().anyMatch(lane -> offset(lane) != null)) {
+            throw new ConnectException(
+                    "Cannot resume lane %s of %s: its pin is gone and it has no offset, so the mode latest would skip changes. Stop the connector, and give the lane an offset or reset them all."
+                            .formatted(lost.lane().index(), lost.table()));
+        }
+    }
+
+    private @Nullable Map<String, Object> offset(TableLane lane) {
+        return context.offsetStorageReader().offset(lane.partition());
     }
 }
