@@ -120,6 +120,15 @@ class RestartsTest extends SourceFixture {
     }
 
     @Test
+    void aTaskRunsThoughItsPredecessorStillHoldsItsMetrics() {
+        create(KEYED, LOOKUP);
+        worker.start(1).drain();
+        commit("+I 1 a");
+
+        assertThat(events(worker.replaceTasks(1).drain())).containsExactly("c 1 >a");
+    }
+
+    @Test
     void storageThatStaysAwayFailsTheTaskWithTheCause() {
         create(KEYED);
         worker.start(1).drain();

@@ -80,6 +80,10 @@ final class Worker implements AutoCloseable {
 
     Worker startTasks(int maxTasks) {
         stopTasks();
+        return addTasks(maxTasks);
+    }
+
+    private Worker addTasks(int maxTasks) {
         Env env = Env.system().withClock(clock()).withSleeper(time -> sleeps++);
         for (Map<String, String> config : connector.taskConfigs(maxTasks)) {
             PluginMetrics plugin = new PluginMetricsImpl(metrics, Map.of("task", "" + tasks.size()));
@@ -96,6 +100,13 @@ final class Worker implements AutoCloseable {
             tasks.add(task);
         }
         return this;
+    }
+
+    /** Starts the tasks anew while their predecessors still hold their metrics, as Connect does after five seconds. */
+    Worker replaceTasks(int maxTasks) {
+        tasks.forEach(WeirSourceTask::stop);
+        tasks.clear();
+        return addTasks(maxTasks);
     }
 
     int taskCount() {

@@ -42,8 +42,13 @@ final class Lag {
 
     private void add(PluginMetrics metrics, String name, String description, LongSupplier value) {
         Gauge<Long> gauge = (config, now) -> value.getAsLong();
-        metrics.addMetric(
-                metrics.metricName(name, description, new LinkedHashMap<>(Map.of("table", table.name()))), gauge);
+        try {
+            metrics.addMetric(
+                    metrics.metricName(name, description, new LinkedHashMap<>(Map.of("table", table.name()))), gauge);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            // Connect starts a task anew without waiting long for the old one, whose metrics have the same names.
+            LOG.warn("The worker does not take the metric {} of {}. {}", name, table.name(), e.getMessage());
+        }
     }
 
     private synchronized long snapshots() {
