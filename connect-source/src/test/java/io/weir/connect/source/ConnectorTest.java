@@ -2,7 +2,9 @@ package io.weir.connect.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
+import org.apache.kafka.connect.source.SourceRecord;
 import io.weir.store.Weir;
 import io.weir.store.api.At;
 import io.weir.store.api.Env;
@@ -105,6 +107,17 @@ class ConnectorTest extends SourceFixture {
 
         assertThat(events(worker.startTasks(2).drain())).containsExactly("c 3 >yes");
         assertThat(worker.topic.get(0).topic()).isEqualTo("db.later");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"weir.tables, db.größe", "weir.tables.regex, db[.].*"})
+    void aTableWhoseNameIsNotAsciiGetsATopicThatKafkaTakes(String key, String value) {
+        assumeThat(System.getProperty("sun.jnu.encoding")).as("the encoding of file names").isEqualTo("UTF-8");
+        commit(warehouse.create("db.größe", KEYED, Map.of()), "+I 1 a");
+
+        assertThat(worker.with("weir.tables", "").with(key, value).start(1).drain())
+                .map(SourceRecord::topic)
+                .containsExactly("db.gr_u00f6_u00dfe");
     }
 
     @Test

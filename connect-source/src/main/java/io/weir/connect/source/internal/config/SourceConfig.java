@@ -1,5 +1,6 @@
 package io.weir.connect.source.internal.config;
 
+import java.util.stream.Collectors;
 import io.weir.connect.source.internal.record.Envelope;
 import io.weir.schema.internal.settings.HadoopSettings;
 import io.weir.schema.internal.settings.Problems;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source's settings, parsed and checked. Immutable. */
 public final class SourceConfig {
-    private static final Pattern TABLE_NAME = Pattern.compile("(?:[\\w-]{1,128}\\.)?[\\w-]{1,128}");
+    private static final String NAME_PART = "[\\p{L}\\p{M}\\p{N}_-]{1,128}";
+    private static final Pattern TABLE_NAME = Pattern.compile("(?:" + NAME_PART + "\\.)?" + NAME_PART);
     private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.{1,2}$)[\\w.-]{1,249}");
 
     private final Map<String, @Nullable Object> values = new HashMap<>();
@@ -98,8 +100,8 @@ public final class SourceConfig {
     public String topic(String table) {
         int dot = table.indexOf('.');
         String topic = text(Settings.TOPIC)
-                .replace("${database}", table.substring(0, dot))
-                .replace("${table}", table.substring(dot + 1));
+                .replace("${database}", ascii(table.substring(0, dot)))
+                .replace("${table}", ascii(table.substring(dot + 1)));
         if (!TOPIC_NAME.matcher(topic).matches()) {
             throw new IllegalArgumentException(
                     "weir.topic gives '%s', but a topic has 1 to 249 letters, digits, '.', '_' and '-'. The variables are ${database} and ${table}."
@@ -141,6 +143,13 @@ public final class SourceConfig {
 
     public Duration retryTimeout() {
         return Duration.ofMillis(number(Settings.RETRY_TIMEOUT));
+    }
+
+    /** A table's name may have any letter, but a topic's only those of ASCII. */
+    private static String ascii(String name) {
+        return name.chars()
+                .mapToObj(c -> c < 128 ? Character.toString(c) : "_u%04x".formatted(c))
+                .collect(Collectors.joining());
     }
 
     private String text(String key) {
