@@ -142,6 +142,10 @@ class PaimonTest extends SourceFixture {
         overwrite(inserts(1, 20, "a"));
         assertThat(events(worker.drain())).containsExactly("d 0 a>", "tombstone 0");
 
+        worker.close();
+        assertThatThrownBy(() -> worker.start(2)).hasMessageContainingAll("weir.lanes", "buckets", "Set it to 2");
+        assertThat(worker.with("weir.lanes", 2).start(2).drain()).isEmpty();
+
         paimon("").schemaManager().commitChanges(SchemaChange.setOption("bucket", "3"));
         overwrite(inserts(1, 20, "a"));
         assertThatThrownBy(worker::drain).hasMessageContainingAll("from 4 to 3 buckets", "reset its offsets");

@@ -66,8 +66,8 @@ public final class Pins {
     private void checkLanes(int before, int now) {
         if (before != now) {
             throw new ConnectException(
-                    "Cannot read %s in %s lanes: its positions are for %s. Set %s back, or stop the connector and reset its offsets."
-                            .formatted(table.name(), now, before, Settings.LANES));
+                    "Cannot read %s in %s lanes: its positions are for %s. Either %s or the table's buckets have changed. Set it to %s if the table has that many, or stop the connector and reset its offsets."
+                            .formatted(table.name(), now, before, Settings.LANES, before));
         }
     }
 
