@@ -3,6 +3,9 @@ package io.weir.connect.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.weir.store.api.ChangeSet;
+import io.weir.store.api.Lane;
+import io.weir.store.api.Position;
 import io.weir.store.api.At;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.WeirException;
@@ -130,6 +133,26 @@ class PaimonTest extends SourceFixture {
         worker.with("weir.scan.mode", "from-snapshot-full").with("weir.scan.snapshot-id", 3);
 
         assertThat(events(worker.start(1).drain())).containsExactly("r 2 >b");
+    }
+
+    @Test
+    void aConsumerBetweenTheHalvesOfAnOverwriteOutlastsExpiry() throws Exception {
+        define(LOOKUP, "bucket=1");
+        write("", "+I 1 a");
+        overwrite("+I 2 b");
+        Position between = Position.after(table().snapshot(new At.SnapshotId(3)).orElseThrow());
+        table().consumers().save("reader", between);
+        paimon("")
+                .schemaManager()
+                .commitChanges(
+                        SchemaChange.setOption("snapshot.num-retained.min", "1"),
+                        SchemaChange.setOption("snapshot.num-retained.max", "1"));
+
+        assertThat(table().maintenance().expireSnapshots()).isEqualTo(2);
+
+        try (ChangeSet second = table().feed(Lane.ALL, between).next().orElseThrow()) {
+            assertThat(second.snapshot().kind()).isEqualTo(Snapshot.Kind.COMPACT);
+        }
     }
 
     @Test

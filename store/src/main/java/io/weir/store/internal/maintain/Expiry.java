@@ -102,9 +102,19 @@ public final class Expiry {
         return held;
     }
 
-    /** An overwrite is read by comparing it with its parent. */
     private long oldestToRead(long next) {
-        return log.get(next).map(SnapshotFile::kind).equals(Optional.of(Snapshot.Kind.OVERWRITE)) ? next - 1 : next;
+        return log.get(next).filter(this::mayNeedParent).isPresent() ? next - 1 : next;
+    }
+
+    /** An overwrite is read by comparing it with its parent, and so is the compaction with which Paimon completes one. */
+    private boolean mayNeedParent(SnapshotFile snapshot) {
+        return isOverwrite(snapshot)
+                || (snapshot.kind() == Snapshot.Kind.COMPACT
+                        && log.get(snapshot.id() - 1).filter(Expiry::isOverwrite).isPresent());
+    }
+
+    private static boolean isOverwrite(SnapshotFile snapshot) {
+        return snapshot.kind() == Snapshot.Kind.OVERWRITE;
     }
 
     private void dropAbandonedConsumers(Options options) {
