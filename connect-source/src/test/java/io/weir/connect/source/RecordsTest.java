@@ -181,6 +181,22 @@ class RecordsTest extends SourceFixture {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {INPUT, "changelog-producer=none"})
+    void aDeleteOfOnlyTheKeyIsSentThoughColumnsAreNotNull(String producer) {
+        Schema strict = Schema.parse("""
+                id INT, v STRING NOT NULL, n INT NOT NULL, wide DECIMAL(30, 2) NOT NULL, ns TIMESTAMP(9) NOT NULL,
+                list ARRAY<INT> NOT NULL, nested ROW<x INT NOT NULL> NOT NULL""");
+        Table table = create(strict.withPrimaryKey("id"), producer);
+        worker.start(1);
+        commit(table, new Batch(table.schema().fields()).add(RowKind.DELETE, 1, null, null, null, null, null, null));
+
+        List<SourceRecord> records = worker.drain();
+
+        assertThat(events(records)).containsExactly("d 1 >", "tombstone 1");
+        assertThat(((Struct) records.get(0).value()).getStruct("before").get("n")).isEqualTo(0);
+    }
+
     @Test
     void aTimeThatNanosecondsCannotHoldIsNotWrapped() {
         Table table = create(Schema.parse("id INT, ns TIMESTAMP(9)"));
