@@ -3,11 +3,19 @@ package io.weir.connect.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.apache.kafka.connect.json.JsonConverter;
+import io.weir.store.api.Position;
+import io.weir.store.api.Table;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Collections;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
 import io.weir.store.api.At;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -16,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** What holds back expiry, and what happens when nothing did. */
 class PinsTest extends SourceFixture {
-    private static final Map<String, ?> LANE_0 = Map.of("table", "db.t", "lane", 0L);
+    private static final Map<String, ?> LANE_0 = asConnectReads("{\"table\": \"db.t\", \"lane\": 0}");
 
     @Test
     void idleLanesMoveTheirPinsAndResumeAfterExpiry() {
@@ -154,14 +162,23 @@ class PinsTest extends SourceFixture {
     }
 
     @Test
+    void theManualsPatchIsAccepted() throws IOException {
+        Matcher example = Pattern.compile("\"partition\": (\\{.*?}), \"offset\": (\\{.*?})")
+                .matcher(Files.readString(Path.of("../docs/source.md")));
+        assertThat(example.find()).isTrue();
+        Table orders = warehouse.create("shop.orders", KEYED, Map.of());
+
+        worker.alter(Map.of(asConnectReads(example.group(1)), asConnectReads(example.group(2))));
+
+        assertThat(orders.consumers().list().values()).containsExactly(Position.before(42));
+    }
+
+    @Test
     void aWrongPatchIsRefused() {
         create(KEYED, KEEP_ONE);
         commit("+I 1 a");
         commit("+I 2 a");
-        Map<String, Object> reordered = new LinkedHashMap<>();
-        new HashMap<>(LANE_0)
-                .keySet().stream().reduce((a, b) -> b).ifPresent(last -> reordered.put(last, LANE_0.get(last)));
-        reordered.putAll(LANE_0);
+        Map<String, ?> reordered = asConnectReads("{\"lane\": 0, \"table\": \"db.t\"}");
 
         assertPatchRefused(LANE_0, Map.of("lanes", 1, "snapshot", 1), "has expired");
         assertPatchRefused(LANE_0, Map.of("lanes", 2, "snapshot", 2), "\"lanes\" is 1");
@@ -169,6 +186,7 @@ class PinsTest extends SourceFixture {
         assertPatchRefused(LANE_0, Map.of("lanes", 1, "snapshot", 2.5), "such as");
         assertPatchRefused(Map.of("table", "db.t"), Map.of("lanes", 1, "snapshot", 2), "a table and a lane");
         assertPatchRefused(reordered, Map.of("lanes", 1, "snapshot", 2), "in this order");
+        assertPatchRefused(reordered, null, "in this order");
         assertThat(table().consumers().list()).isEmpty();
     }
 
@@ -202,9 +220,18 @@ class PinsTest extends SourceFixture {
     }
 
     private void assertPatchRefused(Map<String, ?> partition, Map<String, ?> offset, String message) {
-        assertThatThrownBy(() -> worker.alter(Map.of(partition, offset)))
+        assertThatThrownBy(() -> worker.alter(Collections.singletonMap(partition, offset)))
                 .isInstanceOf(ConnectException.class)
                 .hasMessageContaining(message);
+    }
+
+    /** Connect passes a request through its converter, and the keys' order can survive that. */
+    @SuppressWarnings("unchecked") // A JSON object becomes a map with text keys.
+    private static Map<String, ?> asConnectReads(String json) {
+        try (JsonConverter converter = new JsonConverter()) {
+            converter.configure(Map.of("schemas.enable", "false"), true);
+            return (Map<String, ?>) converter.toConnectData("", json.getBytes(StandardCharsets.UTF_8)).value();
+        }
     }
 
     private long id(At at) {

@@ -6,8 +6,6 @@ import io.weir.store.api.Lane;
 import io.weir.store.api.Table;
 import io.weir.store.api.Warehouse;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +20,9 @@ public record OffsetChange(SourceConfig config, Warehouse warehouse) {
         offsets.forEach((partition, offset) -> {
             if (offset != null) {
                 moves.add(move(partition, LaneOffset.parse(offset)));
+            } else if (partition.get(TableLane.TABLE) instanceof String name
+                    && partition.get(TableLane.LANE) instanceof Number index) {
+                checkSpelling(partition, TableLane.partition(name, index.longValue()));
             }
         });
         // A reset names only the lanes that have an offset, which may be none, and must reach the others too.
@@ -53,7 +54,7 @@ public record OffsetChange(SourceConfig config, Warehouse warehouse) {
             throw refusal(partition, "The table has the lanes 0 to %s, so \"lanes\" is %s".formatted(count - 1, count));
         }
         Lane lane = new Lane(index.intValue(), count);
-        checkSpelling(partition, new TableLane(table.name(), lane).partition());
+        checkSpelling(partition, TableLane.partition(table.name(), lane.index()));
         // Fails if the position has expired or was rolled back.
         table.feed(lane, offset.position()).next().ifPresent(ChangeSet::close);
         return () -> new Pins(table, config.consumerId()).set(lane, offset.position());
@@ -61,8 +62,7 @@ public record OffsetChange(SourceConfig config, Warehouse warehouse) {
 
     /** Connect stores a request's partition as it is written, and no task would find it under another spelling. */
     private static void checkSpelling(Map<String, ?> given, Map<String, Object> own) {
-        Map<String, ?> ordered = given instanceof LinkedHashMap ? given : new HashMap<>(given);
-        if (!ordered.toString().equals(own.toString())) {
+        if (!given.toString().equals(own.toString())) {
             throw refusal(given, "Write it as %s, in this order".formatted(own));
         }
     }

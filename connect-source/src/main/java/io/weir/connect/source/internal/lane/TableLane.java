@@ -20,9 +20,13 @@ public record TableLane(String table, Lane lane) {
      * and that of the hash map into which Connect parses it for a reset.
      */
     public Map<String, Object> partition() {
+        return partition(table, lane.index());
+    }
+
+    static Map<String, Object> partition(String table, long lane) {
         Map<String, Object> partition = new HashMap<>();
         partition.put(TABLE, table);
-        partition.put(LANE, (long) lane.index());
+        partition.put(LANE, lane);
         return partition;
     }
 
