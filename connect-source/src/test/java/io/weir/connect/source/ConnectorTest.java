@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
-import org.apache.kafka.connect.source.SourceRecord;
 import io.weir.store.Weir;
 import io.weir.store.api.At;
 import io.weir.store.api.Env;
@@ -21,6 +20,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.source.SourceConnector;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,12 +86,14 @@ class ConnectorTest extends SourceFixture {
         commit("+I 1 a");
         commit("+I 2 b");
 
-        assertThatThrownBy(() -> worker.with("weir.scan.snapshot-id", wrong).start(1).drain())
+        assertThatThrownBy(() ->
+                        worker.with("weir.scan.snapshot-id", wrong).start(1).drain())
                 .hasMessageContainingAll("db.t", message);
         worker.close();
 
         assertThat(table().consumers().list()).isEmpty();
-        assertThat(events(worker.with("weir.scan.snapshot-id", 2).start(1).drain())).containsExactly("c 2 >b");
+        assertThat(events(worker.with("weir.scan.snapshot-id", 2).start(1).drain()))
+                .containsExactly("c 2 >b");
     }
 
     @Test
@@ -112,7 +114,9 @@ class ConnectorTest extends SourceFixture {
     @ParameterizedTest
     @CsvSource({"weir.tables, db.größe", "weir.tables.regex, db[.].*"})
     void aTableWhoseNameIsNotAsciiGetsATopicThatKafkaTakes(String key, String value) {
-        assumeThat(System.getProperty("sun.jnu.encoding")).as("the encoding of file names").isEqualTo("UTF-8");
+        assumeThat(System.getProperty("sun.jnu.encoding"))
+                .as("the encoding of file names")
+                .isEqualTo("UTF-8");
         commit(warehouse.create("db.größe", KEYED, Map.of()), "+I 1 a");
 
         assertThat(worker.with("weir.tables", "").with(key, value).start(1).drain())

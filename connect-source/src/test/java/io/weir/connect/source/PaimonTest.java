@@ -3,10 +3,10 @@ package io.weir.connect.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.weir.store.api.At;
 import io.weir.store.api.ChangeSet;
 import io.weir.store.api.Lane;
 import io.weir.store.api.Position;
-import io.weir.store.api.At;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.WeirException;
 import java.util.ArrayList;

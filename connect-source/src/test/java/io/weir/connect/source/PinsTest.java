@@ -3,22 +3,22 @@ package io.weir.connect.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.apache.kafka.connect.json.JsonConverter;
+import io.weir.store.api.At;
 import io.weir.store.api.Position;
 import io.weir.store.api.Table;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Collections;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
-import io.weir.store.api.At;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 
@@ -230,7 +230,9 @@ class PinsTest extends SourceFixture {
     private static Map<String, ?> asConnectReads(String json) {
         try (JsonConverter converter = new JsonConverter()) {
             converter.configure(Map.of("schemas.enable", "false"), true);
-            return (Map<String, ?>) converter.toConnectData("", json.getBytes(StandardCharsets.UTF_8)).value();
+            return (Map<String, ?>) converter
+                    .toConnectData("", json.getBytes(StandardCharsets.UTF_8))
+                    .value();
         }
     }
 

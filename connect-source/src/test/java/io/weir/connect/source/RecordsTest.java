@@ -194,7 +194,8 @@ class RecordsTest extends SourceFixture {
         List<SourceRecord> records = worker.drain();
 
         assertThat(events(records)).containsExactly("d 1 >", "tombstone 1");
-        assertThat(((Struct) records.get(0).value()).getStruct("before").get("n")).isEqualTo(0);
+        assertThat(((Struct) records.get(0).value()).getStruct("before").get("n"))
+                .isEqualTo(0);
     }
 
     @Test

@@ -110,7 +110,9 @@ public final class Expiry {
     private boolean mayNeedParent(SnapshotFile snapshot) {
         return isOverwrite(snapshot)
                 || (snapshot.kind() == Snapshot.Kind.COMPACT
-                        && log.get(snapshot.id() - 1).filter(Expiry::isOverwrite).isPresent());
+                        && log.get(snapshot.id() - 1)
+                                .filter(Expiry::isOverwrite)
+                                .isPresent());
     }
 
     private static boolean isOverwrite(SnapshotFile snapshot) {

@@ -1,8 +1,8 @@
 package io.weir.connect.source.internal.config;
 
-import io.weir.store.api.Env;
 import io.weir.schema.internal.settings.Problems;
 import io.weir.store.api.At;
+import io.weir.store.api.Env;
 import io.weir.store.api.Position;
 import io.weir.store.api.Snapshot;
 import io.weir.store.api.Table;

@@ -1,9 +1,8 @@
 package io.weir.connect.source.internal.task;
 
-import org.jspecify.annotations.Nullable;
-import io.weir.connect.source.internal.config.Start;
 import io.weir.connect.source.internal.config.Settings;
 import io.weir.connect.source.internal.config.SourceConfig;
+import io.weir.connect.source.internal.config.Start;
 import io.weir.connect.source.internal.lane.Pins;
 import io.weir.connect.source.internal.lane.TableLane;
 import io.weir.store.api.Lane;
@@ -26,6 +25,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceConnectorContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
