@@ -26,6 +26,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-connect-sink</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-s3-stub</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
       <scope>test</scope>

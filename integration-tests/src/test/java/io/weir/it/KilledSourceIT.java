@@ -23,7 +23,8 @@ class KilledSourceIT {
 
     private final Project project = Project.locate();
     private final Clicks clicks = new Clicks("clicks", 11);
-    private final Connector sink = project.connector("clicks-sink.json");
+    private final Connector sink =
+            project.connector("clicks-sink.json").with("consumer.override.session.timeout.ms", "10000");
     // Small transactions, so that a kill falls among them.
     private final Connector source =
             project.connector("unique-clicks-source.json").with("weir.poll.max.records", "200");

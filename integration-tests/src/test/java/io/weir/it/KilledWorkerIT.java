@@ -31,6 +31,7 @@ class KilledWorkerIT {
         stack.topics().create(TOPIC, 4);
         Sink sink = Sink.shipped(stack, "clicks-sink.json")
                 .with("errors.tolerance", "none")
+                .with("consumer.override.session.timeout.ms", "10000")
                 .with("weir.cache.dir", cache.toString())
                 .deploy();
         sendAFifth();

@@ -1,5 +1,6 @@
 package io.weir.it;
 
+import io.weir.demo.stack.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -8,13 +9,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.hadoop.HadoopFileIO;
 import org.apache.paimon.fs.local.LocalFileIO;
+import org.apache.paimon.options.Options;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ReadBuilder;
 import org.apache.paimon.table.source.StreamTableScan;
 import org.apache.paimon.table.source.TableScan;
@@ -29,6 +39,32 @@ final class PaimonTable {
 
     PaimonTable(Path folder) {
         this.table = FileStoreTableFactory.create(LocalFileIO.create(), new org.apache.paimon.fs.Path(folder.toUri()));
+    }
+
+    /** A table on S3. */
+    PaimonTable(String uri, Configuration hadoop) {
+        var path = new org.apache.paimon.fs.Path(uri);
+        FileIO files = new HadoopFileIO(path);
+        files.configure(CatalogContext.create(new Options(), hadoop));
+        this.table = FileStoreTableFactory.create(files, path);
+    }
+
+    /** The buckets that hold rows. */
+    List<Integer> buckets() {
+        return table.newSnapshotReader().read().dataSplits().stream()
+                .map(DataSplit::bucket)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The inbox files that the snapshots after this one list. */
+    Set<String> stagedAfter(long snapshot) {
+        return LongStream.rangeClosed(snapshot + 1, snapshot())
+                .mapToObj(id -> table.snapshot(id).properties().getOrDefault("weir.slots", "{}"))
+                .flatMap(slots -> Json.parse(slots).path("inbox").valueStream())
+                .map(batch -> batch.required("file").asText())
+                .collect(Collectors.toSet());
     }
 
     List<String> primaryKey() {

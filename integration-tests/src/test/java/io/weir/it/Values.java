@@ -43,8 +43,12 @@ final class Values {
 
     /** Replays a table's changelog, which must retract only the very rows that it added, and end on the table. */
     static void assertChangelogRebuilds(PaimonTable table) {
+        assertChangelogRebuilds(table, table.changelog());
+    }
+
+    static void assertChangelogRebuilds(PaimonTable table, List<Change> changelog) {
         Map<List<Object>, Map<String, Object>> replayed = new HashMap<>();
-        for (Change change : table.changelog()) {
+        for (Change change : changelog) {
             List<Object> key =
                     table.primaryKey().stream().map(change.row()::get).toList();
             if (change.retracts()) {

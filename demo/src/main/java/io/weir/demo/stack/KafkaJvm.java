@@ -18,6 +18,7 @@ record KafkaJvm(Project project, Path folder) {
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-XX:+ExitOnOutOfMemoryError",
+            "-Djava.rmi.server.hostname=" + Loopback.HOST,
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
             "-Dorg.slf4j.simpleLogger.showShortLogName=true",

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * a pipe from here, and signals the child when the pipe closes.
  */
 final class Program implements AutoCloseable {
-    private static final String TETHER = "trap '' INT HUP TERM; read -r _; kill -s \"$1\" \"$2\"";
+    private static final String SIGNAL = "kill -s \"$1\" \"$2\"";
+    private static final String TETHER = "trap '' INT HUP TERM; read -r _; " + SIGNAL;
     private static final int LOG_TAIL_LINES = 40;
     private static final int STOP_SECONDS = 10;
 
@@ -66,6 +67,25 @@ final class Program implements AutoCloseable {
             }
             return condition.getAsBoolean();
         });
+    }
+
+    long pid() {
+        if (!process().isAlive()) {
+            throw ended();
+        }
+        return process().pid();
+    }
+
+    /** Sends the process a signal, such as {@code STOP}. */
+    void signal(String signal) {
+        try {
+            Process kill = new ProcessBuilder("sh", "-c", SIGNAL, "sh", signal, Long.toString(pid())).start();
+            if (kill.onExit().join().exitValue() != 0) {
+                throw new StackException("Cannot signal " + name);
+            }
+        } catch (IOException e) {
+            throw new StackException("Cannot signal " + name, e);
+        }
     }
 
     List<String> logLines() {

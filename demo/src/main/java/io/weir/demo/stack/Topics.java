@@ -7,16 +7,19 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -36,6 +39,12 @@ public final class Topics implements AutoCloseable {
                 .all());
     }
 
+    /** Deletes a topic, and makes an empty one of the same name. */
+    public void recreate(String topic, int partitions) {
+        get(admin.deleteTopics(List.of(topic)).all());
+        create(topic, partitions);
+    }
+
     /** Returns once the broker holds every record. */
     public void send(List<ProducerRecord<byte[], byte[]>> records) {
         List<Future<RecordMetadata>> sent = records.stream().map(producer::send).toList();
@@ -53,6 +62,35 @@ public final class Topics implements AutoCloseable {
             lag += end.getValue().offset() - (position == null ? 0 : position.offset());
         }
         return lag;
+    }
+
+    /** The sum of the offsets that a sink has committed. */
+    public long committed(Connector sink) {
+        return get(admin.listConsumerGroupOffsets(sink.group()).partitionsToOffsetAndMetadata()).values().stream()
+                .mapToLong(OffsetAndMetadata::offset)
+                .sum();
+    }
+
+    /** A sink's consumer group. Empty until its first task has joined. */
+    public Optional<ConsumerGroupDescription> group(Connector sink) {
+        boolean exists = get(admin.listGroups().all()).stream()
+                .anyMatch(group -> group.groupId().equals(sink.group()));
+        return exists
+                ? Optional.ofNullable(
+                        get(admin.describeConsumerGroups(List.of(sink.group())).all())
+                                .get(sink.group()))
+                : Optional.empty();
+    }
+
+    /** Whether a sink's group is at rest, with this many members that all hold partitions. */
+    public boolean isSpreadOver(Connector sink, int tasks) {
+        return group(sink)
+                .filter(group -> group.groupState() == GroupState.STABLE
+                        && group.members().size() == tasks)
+                .filter(group -> group.members().stream()
+                        .noneMatch(
+                                member -> member.assignment().topicPartitions().isEmpty()))
+                .isPresent();
     }
 
     @Override

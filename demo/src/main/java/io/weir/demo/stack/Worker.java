@@ -69,6 +69,19 @@ public final class Worker implements AutoCloseable {
         program.close();
     }
 
+    /** Suspends the process, as a long pause of its machine would. */
+    public void freeze() {
+        program.signal("STOP");
+    }
+
+    public void thaw() {
+        program.signal("CONT");
+    }
+
+    public long pid() {
+        return program.pid();
+    }
+
     /** Creates a connector, and waits until it has a task. */
     public void deploy(Connector connector) {
         rest.call("POST", "/connectors", Json.print(connector));
@@ -87,6 +100,45 @@ public final class Worker implements AutoCloseable {
         return program.cpuTime();
     }
 
+    /** Stops a connector, and waits until it has no task. Its offsets can then be changed. */
+    public void stop(Connector connector) {
+        rest.call("PUT", path(connector, "stop"), "");
+        program.await(connector.name() + " has stopped", () -> {
+            JsonNode status = status(connector);
+            return status.at("/connector/state").asText().equals("STOPPED")
+                    && status.path("tasks").isEmpty();
+        });
+    }
+
+    public void resume(Connector connector) {
+        rest.call("PUT", path(connector, "resume"), "");
+    }
+
+    public void restartTask(Connector connector, int task) {
+        rest.call("POST", path(connector, "tasks/" + task + "/restart"), "");
+    }
+
+    public void resetOffsets(Connector connector) {
+        rest.call("DELETE", path(connector, "offsets"), "");
+    }
+
+    public void patchOffset(Connector sink, String topic, int partition, long offset) {
+        Map<String, Object> entry = Map.of(
+                "partition", Map.of("kafka_topic", topic, "kafka_partition", partition),
+                "offset", Map.of("kafka_offset", offset));
+        rest.call("PATCH", path(sink, "offsets"), Json.print(Map.of("offsets", List.of(entry))));
+    }
+
+    /** How many of a connector's tasks run on this worker. */
+    public long runningTasks(Connector connector) {
+        return status(connector)
+                .path("tasks")
+                .valueStream()
+                .filter(task -> task.path("state").asText().equals("RUNNING")
+                        && url().endsWith("/" + task.path("worker_id").asText()))
+                .count();
+    }
+
     /** Deletes every connector. */
     public void clear() {
         rest.get("/connectors").forEach(name -> rest.call("DELETE", "/connectors/" + name.asText(), ""));
@@ -101,7 +153,7 @@ public final class Worker implements AutoCloseable {
 
     /** The positions that a connector has stored. */
     public JsonNode offsets(Connector connector) {
-        return rest.get("/connectors/" + connector.name() + "/offsets").path("offsets");
+        return rest.get(path(connector, "offsets")).path("offsets");
     }
 
     /** The stack trace of a connector that has failed, or whose task has. */
@@ -131,6 +183,10 @@ public final class Worker implements AutoCloseable {
     @Override
     public void close() {
         program.close();
+    }
+
+    private static String path(Connector connector, String resource) {
+        return "/connectors/" + connector.name() + "/" + resource;
     }
 
     private JsonNode statuses() {
