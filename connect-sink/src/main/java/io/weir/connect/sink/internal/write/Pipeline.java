@@ -27,6 +27,8 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes records, in each partition's order, to their tables. Rows and the offsets that they reach are committed
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread only. After any exception it can only be closed; a new one reads the tables' state afresh.
  */
 public final class Pipeline implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
     /** How often a table gets a snapshot only because filtered records have moved its offsets. */
     private static final long IDLE_OFFSETS_NANOS = Duration.ofMinutes(1).toNanos();
     /** Of one task, in one table's inbox. */
@@ -170,23 +173,37 @@ public final class Pipeline implements AutoCloseable {
                 apply(table, record, event, source);
             }
         } catch (BadRecordException e) {
-            if (table == null && hasLostItsDelete(record, source)) {
-                shared.tally().add(Skip.REPEATED_DELETE);
-                return;
+            if (hasLostItsDelete(table, record, source)) {
+                passOver(table, record, source, e);
+            } else {
+                count(table, TableMeter.Figure.RECORDS_BAD_TOTAL);
+                refuse(record, e);
             }
-            count(table, TableMeter.Figure.RECORDS_BAD_TOTAL);
-            refuse(record, e);
         }
         if (table != null) {
             table.offsets().follow(source, record.originalKafkaOffset() + 1);
         }
     }
 
-    /** A tombstone has no field to route by. A rewind may part it from its delete, which some table then holds. */
-    private boolean hasLostItsDelete(SinkRecord record, Source source) {
-        return record.value() == null
-                && source.beginsWith(record)
-                && tables.anyHasReached(source, record.originalKafkaOffset());
+    /** A tombstone may lack a field to route or key by. A rewind may part it from its delete, which a table then holds. */
+    private boolean hasLostItsDelete(@Nullable TableSink table, SinkRecord record, Source source) {
+        if (record.value() != null) {
+            return false;
+        }
+        return table != null
+                ? table.offsets().resumesAt(record, source)
+                : source.beginsWith(record) && tables.anyHasReached(source, record.originalKafkaOffset());
+    }
+
+    /** Warns, since the record before is not at hand to show that it was the delete. */
+    private void passOver(@Nullable TableSink table, SinkRecord tombstone, Source source, BadRecordException cause) {
+        LOG.warn(
+                "Skipping the tombstone at offset {} of {}, taking the record before it for its delete. {}",
+                tombstone.originalKafkaOffset(),
+                source.name(),
+                cause.getMessage());
+        shared.tally().add(Skip.REPEATED_DELETE);
+        count(table, TableMeter.Figure.RECORDS_SKIPPED_TOTAL);
     }
 
     private boolean isWritten(@Nullable TableSink table, SinkRecord record, Source source) {
