@@ -196,6 +196,20 @@ class OffsetsTest extends SinkFixture {
     }
 
     @Test
+    void aTaskThatOutlivesAResetFailsRatherThanGoOnFromItsOldPosition() {
+        sendNumbers(T0, 0, 2);
+        Worker zombie = worker().start().drain();
+        new WeirSinkConnector().alterOffsets(settings(), Collections.singletonMap(T0, null));
+        sendNumbers(T0, 2, 3);
+
+        assertThatThrownBy(zombie::drain).hasMessageContainingAll("default.t", "changed while this task ran");
+        zombie.kill();
+        kafka.commit(T0, 0);
+        sink();
+        assertThat(numbers("t")).containsExactly(0L, 0L, 1L, 1L, 2L);
+    }
+
+    @Test
     void twoConnectorsKeepTheirOwnOffsets() {
         sendNumbers(T0, 0, 1);
         sink();

@@ -69,8 +69,9 @@ public interface Table {
     Cursor scan(At at, List<String> columns);
 
     /**
-     * The changes of snapshots {@code from} to {@code to}, both included. {@code to} may lie in the future. Without a
-     * changelog producer they are the rows that each commit added. Truncation shows no changes.
+     * The changelog of snapshots {@code from} to {@code to}, both included, in this schema and as Paimon streams it: an
+     * overwrite shows no changes. {@code to} may lie in the future. Without a changelog producer it is the rows that each
+     * commit added. To keep a copy of the table, use {@link #feed}.
      */
     ChangeStream changes(long from, long to);
 

@@ -10,9 +10,11 @@ import io.weir.schema.internal.event.BinaryFormat;
 import io.weir.store.api.Warehouse;
 import io.weir.store.api.WeirException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class WriterLoop {
     private final Tally tally;
     private final boolean reportsBadRecords;
     private final Retries retries;
+    private final Map<String, Long> generations = new HashMap<>();
     private @Nullable Epoch epoch;
     private long backoffEnds;
     private boolean ended;
@@ -214,6 +217,16 @@ public final class WriterLoop {
         @Override
         public long nanoTime() {
             return platform.nanoTime();
+        }
+
+        /** Connect resets only a stopped connector, so this task has outlived its stop, and its position is void. */
+        @Override
+        public void checkGeneration(String table, long generation) {
+            if (generation > generations.computeIfAbsent(table, unused -> generation)) {
+                throw new ConnectException(
+                        "The offsets in table %s were changed while this task ran. Restart the task to go on from them."
+                                .formatted(table));
+            }
         }
 
         @Override

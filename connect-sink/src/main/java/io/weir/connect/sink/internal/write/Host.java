@@ -14,6 +14,9 @@ public interface Host {
     /** Like {@link System#nanoTime}. */
     long nanoTime();
 
+    /** Notes the generation of a table's offsets, and fails if they were reset while the task was running. */
+    void checkGeneration(String table, long generation);
+
     /** Hands over a bad record that is tolerated. */
     void report(SinkRecord record, DataException error);
 

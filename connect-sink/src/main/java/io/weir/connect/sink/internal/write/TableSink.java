@@ -40,6 +40,7 @@ final class TableSink {
         this.shared = shared;
         meter = shared.tally().table(name);
         offsets = new TableOffsets(name, table.progress(shared.config().sinkId()));
+        shared.host().checkGeneration(name, offsets.committed().generation());
         output = new TableOutput(table, offsets, meter, shared);
         decoder = new TableDecoder(
                 shared.config().table(name).rules(table.options()),

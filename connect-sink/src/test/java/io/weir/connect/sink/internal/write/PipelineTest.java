@@ -61,6 +61,9 @@ class PipelineTest implements Host {
     }
 
     @Override
+    public void checkGeneration(String table, long generation) {}
+
+    @Override
     public void report(SinkRecord record, DataException error) {
         throw error;
     }
