@@ -57,7 +57,7 @@ public final class Committer {
 
         /** The attempt whose manifests are in storage. */
         @Nullable
-        Draft draft;
+        SnapshotDraft draft;
 
         /** What the draft would make of the table. Set while its snapshot may have landed. */
         @Nullable
@@ -251,7 +251,7 @@ public final class Committer {
         long notBefore =
                 latest.snapshot().map(parent -> parent.commit().timeMillis()).orElse(0L);
         long time = Math.max(notBefore, dir.env().clock().millis());
-        commit.draft = new Draft(dir, newest, change, latest);
+        commit.draft = new SnapshotDraft(dir, newest, change, latest);
         commit.sent = commit.draft.write(new SnapshotFile.Commit(writer, commits + 1, change.kind(), time), properties);
         return Optional.empty();
     }
@@ -262,7 +262,7 @@ public final class Committer {
      * <p>Creating the file is not enough: its id may be free because it has expired. Expiry goes oldest first, so a parent
      * that is still there afterwards rules that out.
      */
-    private boolean publish(Draft draft, Version version, boolean repeated) {
+    private boolean publish(SnapshotDraft draft, Version version, boolean repeated) {
         SnapshotFile snapshot = version.snapshot().orElseThrow();
         boolean stale = repeated && !log.contains(snapshot) && !isNext(draft);
         boolean ours = !stale && (log.create(snapshot) || log.contains(snapshot));
@@ -276,7 +276,7 @@ public final class Committer {
         return askLedger(snapshot);
     }
 
-    private boolean isNext(Draft draft) {
+    private boolean isNext(SnapshotDraft draft) {
         return log.find(At.LATEST).equals(draft.parent());
     }
 
@@ -325,7 +325,7 @@ public final class Committer {
     }
 
     private void discardDraft(Pending commit) {
-        Draft draft = commit.draft;
+        SnapshotDraft draft = commit.draft;
         commit.draft = null;
         if (draft != null) {
             try {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 public final class AppendWriter implements AutoCloseable {
     private final BucketFiles files;
     private final boolean compacted;
-    private final Draft draft;
+    private final EditDraft draft;
     private @Nullable OpenFile open;
     private long rowsBefore;
 
     private record OpenFile(String name, ParquetWriter parquet) {}
 
-    public AppendWriter(BucketFiles files, boolean compacted, Draft draft) {
+    public AppendWriter(BucketFiles files, boolean compacted, EditDraft draft) {
         this.files = files;
         this.compacted = compacted;
         this.draft = draft;

@@ -13,5 +13,5 @@ public sealed interface Compaction permits RunCompaction, SmallFileCompaction {
      *
      * @param checkpoint is called often, and may throw to end the work
      */
-    void run(BucketFiles files, Draft draft, Runnable checkpoint);
+    void run(BucketFiles files, EditDraft draft, Runnable checkpoint);
 }

@@ -24,7 +24,7 @@ public final class Flusher {
     private final BucketFiles files;
     private final List<DataFile> live;
     private final Probers probers;
-    private final Draft draft;
+    private final EditDraft draft;
     private final ChangelogProducer producer;
     private final boolean isFirstRow;
     private final int level;
@@ -37,7 +37,7 @@ public final class Flusher {
     }
 
     /** The bucket must have a free level, if its table needs lookup. */
-    public Flusher(BucketFiles files, List<DataFile> live, Probers probers, Draft draft) {
+    public Flusher(BucketFiles files, List<DataFile> live, Probers probers, EditDraft draft) {
         this.files = files;
         this.live = live;
         this.probers = probers;

@@ -21,7 +21,7 @@ record RunCompaction(List<SortedRun> runs, int level, boolean dropsRetractions) 
     }
 
     @Override
-    public void run(BucketFiles files, Draft draft, Runnable checkpoint) {
+    public void run(BucketFiles files, EditDraft draft, Runnable checkpoint) {
         BucketFiles target = files.covering(inputs());
         List<SortedRun.KeyedFile> sorted = runs.stream()
                 .flatMap(run -> run.files().stream())
@@ -48,13 +48,13 @@ record RunCompaction(List<SortedRun> runs, int level, boolean dropsRetractions) 
         return !(dropsRetractions && file.mayRetract());
     }
 
-    private void move(DataFile file, BucketId bucket, Draft draft) {
+    private void move(DataFile file, BucketId bucket, EditDraft draft) {
         if (file.level() != level) {
             draft.move(bucket, file, level);
         }
     }
 
-    private void rewrite(List<SortedRun.KeyedFile> section, BucketFiles files, Draft draft, Runnable checkpoint) {
+    private void rewrite(List<SortedRun.KeyedFile> section, BucketFiles files, EditDraft draft, Runnable checkpoint) {
         if (section.isEmpty()) {
             return;
         }

@@ -8,7 +8,7 @@ import java.util.List;
 /** Joins files of an append table. */
 record SmallFileCompaction(List<DataFile> inputs) implements Compaction {
     @Override
-    public void run(BucketFiles files, Draft draft, Runnable checkpoint) {
+    public void run(BucketFiles files, EditDraft draft, Runnable checkpoint) {
         BucketFiles target = files.covering(inputs);
         draft.remove(files.bucket(), inputs);
         try (AppendWriter writer = new AppendWriter(target, true, draft)) {

@@ -3,7 +3,7 @@ package io.weir.store.internal.write;
 import io.weir.store.data.Batch;
 import io.weir.store.internal.lsm.AppendWriter;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.merge.Selection;
 import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.route.Routes;
@@ -14,7 +14,7 @@ final class AppendBucket implements BucketWriter {
     private final AppendWriter writer;
     private @Nullable RuntimeException releaseFailure;
 
-    AppendBucket(BucketFiles files, Draft draft) {
+    AppendBucket(BucketFiles files, EditDraft draft) {
         writer = new AppendWriter(files, false, draft);
     }
 

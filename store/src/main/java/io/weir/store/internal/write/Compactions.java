@@ -6,7 +6,7 @@ import io.weir.store.internal.commit.Committer;
 import io.weir.store.internal.file.DataFile;
 import io.weir.store.internal.lsm.BucketFiles;
 import io.weir.store.internal.lsm.Compaction;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.lsm.Policy;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
@@ -127,11 +127,11 @@ final class Compactions implements AutoCloseable {
         inDoubt = null;
         if (outcome instanceof Outcome.Rejected rejected) {
             LOG.info("Dropping a compaction of {}: {}", dir.name(), rejected.why());
-            Draft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit, null);
+            EditDraft.discard(dir, mayHaveLanded ? Edit.EMPTY : edit, null);
             committer.refresh();
             requireSameOptions(rejected);
         } else {
-            Draft.retire(dir, edit);
+            EditDraft.retire(dir, edit);
             candidates.note(edit);
         }
         return outcome;
@@ -151,7 +151,7 @@ final class Compactions implements AutoCloseable {
         cancelled = true;
         for (Running stopped : running.values()) {
             try {
-                Draft.discard(dir, stopped.job.await(), null);
+                EditDraft.discard(dir, stopped.job.await(), null);
             } catch (RuntimeException e) {
                 LOG.debug("A compaction of {} ended early.", dir.name(), e);
             }
@@ -165,7 +165,7 @@ final class Compactions implements AutoCloseable {
         if (inDoubt != null) {
             return Optional.of(publish(inDoubt));
         }
-        try (Draft draft = new Draft(dir)) {
+        try (EditDraft draft = new EditDraft(dir)) {
             for (BucketId bucket : List.copyOf(running.keySet())) {
                 if (awaited.contains(bucket)
                         || Objects.requireNonNull(running.get(bucket)).job.isDone()) {
@@ -206,7 +206,7 @@ final class Compactions implements AutoCloseable {
     private void start(BucketId bucket, Compaction compaction) {
         Job<Edit> job = new Job<>(executor, () -> {
             checkpoint();
-            try (Draft draft = new Draft(dir)) {
+            try (EditDraft draft = new EditDraft(dir)) {
                 compaction.run(new BucketFiles(dir, schema, bucket), draft, this::checkpoint);
                 return draft.keep();
             }

@@ -38,8 +38,8 @@ final class Exchange implements AutoCloseable {
     private final TableDir dir;
     private final TableSchema schema;
     private final Committer committer;
-    private final Staging staging;
-    private final Supplier<Staging> newScratch;
+    private final Buffers buffers;
+    private final Supplier<Buffers> newScratch;
 
     /** Null for a writer that takes the whole table for its own. */
     private final @Nullable Ownership ownership;
@@ -50,20 +50,20 @@ final class Exchange implements AutoCloseable {
     private Division division = Division.whole();
 
     // For finding keys in others' slots: their staged rows, buffered but never flushed.
-    private @Nullable Staging scratch;
+    private @Nullable Buffers scratch;
     private final BitSet inScratch = new BitSet();
 
     Exchange(
             TableDir dir,
             TableSchema schema,
             Committer committer,
-            Staging staging,
-            Supplier<Staging> newScratch,
+            Buffers buffers,
+            Supplier<Buffers> newScratch,
             @Nullable Ownership ownership) {
         this.dir = dir;
         this.schema = schema;
         this.committer = committer;
-        this.staging = staging;
+        this.buffers = buffers;
         this.newScratch = newScratch;
         this.ownership = schema.keyed() ? ownership : null;
         this.atStart = committer.slots();
@@ -77,12 +77,12 @@ final class Exchange implements AutoCloseable {
         } else {
             division = new Division(atStart.count(), isOutdated() ? new BitSet() : ownership.owned(atStart));
         }
-        staging.divide(division);
+        buffers.divide(division);
         catchUp();
     }
 
     void write(Batch rows) {
-        staging.write(rows, committer.head(), fed::add);
+        buffers.write(rows, committer.head(), fed::add);
     }
 
     /** Takes in the staged rows of the owned slots that it does not have yet. */
@@ -97,7 +97,7 @@ final class Exchange implements AutoCloseable {
                     || (staged.slots() == division.slots() && division.owned().get(slot)));
             Staged share = staged.without(others);
             if (!share.sections().isEmpty() && applied.putIfAbsent(staged.file(), share) == null) {
-                read(share, staging);
+                read(share, buffers);
             }
         }
     }
@@ -105,10 +105,10 @@ final class Exchange implements AutoCloseable {
     /** Searches the writer's rows, then what is staged for the key's slot, then {@code committed}. */
     Finder.Search search(BucketId bucket, Finder.Search committed) {
         if (division.owns(bucket)) {
-            return staging.search(bucket, committed);
+            return buffers.search(bucket, committed);
         }
         BucketId waiting = new BucketId(bucket.partition(), division.slotOf(bucket));
-        return staging.search(waiting, stagedFor(waiting.bucket()).search(waiting, committed));
+        return buffers.search(waiting, stagedFor(waiting.bucket()).search(waiting, committed));
     }
 
     /**
@@ -126,7 +126,7 @@ final class Exchange implements AutoCloseable {
         moved.forEach(partition -> before.put(
                 partition,
                 from.offsets().getOrDefault(partition, new Offset(-1, -1)).next()));
-        Staged staged = staging.outbox().finish(division.slots(), from.source(), before);
+        Staged staged = buffers.outbox().finish(division.slots(), from.source(), before);
         return new Shuffle(
                 division.slots(), staged, sections, isOutdated() ? Map.of() : claims(ownership, from, moved));
     }
@@ -184,7 +184,7 @@ final class Exchange implements AutoCloseable {
                 committer.slots(), division.owned(), activity, dir.env().clock().millis());
     }
 
-    private Staging stagedFor(int slot) {
+    private Buffers stagedFor(int slot) {
         if (scratch == null) {
             scratch = newScratch.get();
             scratch.divide(new Division(division.slots(), new BitSet()));
@@ -202,7 +202,7 @@ final class Exchange implements AutoCloseable {
         return scratch;
     }
 
-    private void read(Staged share, Staging into) {
+    private void read(Staged share, Buffers into) {
         if (share.sections().isEmpty()) {
             return;
         }

@@ -4,13 +4,13 @@ import io.weir.store.internal.lookup.Hit;
 import io.weir.store.internal.lookup.Prober;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.lsm.Flusher;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.meta.Version;
 
 /** A bucket that this writer applies itself. */
-record OwnBucket(BucketFiles files, Probers probers, Draft draft) implements KeyedBucket.Destination {
+record OwnBucket(BucketFiles files, Probers probers, EditDraft draft) implements KeyedBucket.Destination {
     @Override
     public Buffer.Seen keys(Version head) {
         Prober stored = probers.of(files.bucket(), head.files(files.bucket()));

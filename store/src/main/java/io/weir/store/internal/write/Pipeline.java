@@ -15,7 +15,7 @@ import io.weir.store.internal.inbox.Ownership;
 import io.weir.store.internal.lookup.IndexFolder;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
 import io.weir.store.internal.meta.TableDir;
@@ -42,7 +42,7 @@ final class Pipeline implements TableWriter {
     private final RowCheck rowCheck;
     private final Probers probers;
     private final Probers rowProbers;
-    private final Staging staging;
+    private final Buffers buffers;
     private final Exchange exchange;
     private final Upkeep upkeep;
 
@@ -65,10 +65,10 @@ final class Pipeline implements TableWriter {
         IndexFolder.Content content = BucketFiles.indexContent(schema).orElse(IndexFolder.Content.ROWS);
         probers = new Probers(dir, schema, content);
         rowProbers = content == IndexFolder.Content.ROWS ? probers : new Probers(dir, schema, IndexFolder.Content.ROWS);
-        Supplier<Staging> newStaging = () -> new Staging(dir, schema, resources.pool(), probers);
-        staging = newStaging.get();
+        Supplier<Buffers> newBuffers = () -> new Buffers(dir, schema, resources.pool(), probers);
+        buffers = newBuffers.get();
         Ownership ownership = from == null || sharing == null ? null : new Ownership(from.source(), sharing);
-        exchange = new Exchange(dir, schema, committer, staging, newStaging, ownership);
+        exchange = new Exchange(dir, schema, committer, buffers, newBuffers, ownership);
         upkeep = new Upkeep(dir, schema, committer, resources.executor(), probers);
     }
 
@@ -85,7 +85,7 @@ final class Pipeline implements TableWriter {
     @Override
     public void find(Batch keys, Batch into, BitSet found) {
         requireSettled();
-        Finder finder = new Finder(dir, schema, staging.router());
+        Finder finder = new Finder(dir, schema, buffers.router());
         finder.check(keys, into);
         guarded(() -> {
             begin();
@@ -138,9 +138,9 @@ final class Pipeline implements TableWriter {
                 exchange.isOutdated(),
                 committer.shortestInterval(),
                 schema.keyed() ? runs : 0,
-                staging.bytes(),
+                buffers.bytes(),
                 new Status.Counts(
-                        staging.duplicates(),
+                        buffers.duplicates(),
                         all.stream().mapToLong(Probers::hits).sum(),
                         all.stream().mapToLong(Probers::misses).sum()));
     }
@@ -162,7 +162,7 @@ final class Pipeline implements TableWriter {
                 rowProbers;
                 upkeep;
                 exchange) {
-            staging.close();
+            buffers.close();
         }
     }
 
@@ -188,14 +188,14 @@ final class Pipeline implements TableWriter {
             committer.refresh();
             exchange.catchUp();
         }
-        List<BucketId> touched = staging.touched();
-        Set<BucketId> needRoom = new LinkedHashSet<>(staging.growing());
+        List<BucketId> touched = buffers.touched();
+        Set<BucketId> needRoom = new LinkedHashSet<>(buffers.growing());
         // A row that was dropped as the duplicate of one in level 0 shows only once that is folded.
         touched.stream().filter(upkeep::waitsInLevelZero).forEach(needRoom::add);
         if (upkeep.makeRoom(needRoom).orElse(null) instanceof Outcome.Unknown unknown) {
             return unknown;
         }
-        Edit edit = staging.flush(committer.head());
+        Edit edit = buffers.flush(committer.head());
         Shuffle shuffle = exchange.seal(committer.progress(), reached.keySet());
         return publish(new Attempt(Change.append(start, edit, shuffle, reached), touched));
     }
@@ -205,7 +205,7 @@ final class Pipeline implements TableWriter {
             return unknown;
         }
         upkeep.close();
-        staging.close();
+        buffers.close();
         return publish(new Attempt(Change.truncate(reached), List.of()));
     }
 
@@ -219,7 +219,8 @@ final class Pipeline implements TableWriter {
             trimIndexes();
             upkeep.afterCommit(attempt.touched, attempt.change.edit());
         } else if (outcome instanceof Outcome.Rejected && !mayHaveLanded) {
-            Draft.discard(dir, attempt.change.edit(), attempt.change.shuffle().staged());
+            EditDraft.discard(
+                    dir, attempt.change.edit(), attempt.change.shuffle().staged());
         }
         return outcome;
     }

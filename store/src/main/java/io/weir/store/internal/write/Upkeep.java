@@ -4,7 +4,7 @@ import io.weir.store.api.Outcome;
 import io.weir.store.internal.commit.Committer;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.lsm.Flusher;
 import io.weir.store.internal.maintain.Expiry;
 import io.weir.store.internal.meta.BucketId;
@@ -116,7 +116,7 @@ final class Upkeep implements AutoCloseable {
         if (waiting.isEmpty()) {
             return Optional.empty();
         }
-        try (Draft draft = new Draft(dir)) {
+        try (EditDraft draft = new EditDraft(dir)) {
             for (BucketId bucket : waiting) {
                 new Flusher(
                                 new BucketFiles(dir, schema, bucket),

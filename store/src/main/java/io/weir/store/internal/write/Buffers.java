@@ -6,7 +6,7 @@ import io.weir.store.internal.key.Projection;
 import io.weir.store.internal.key.SortKeys;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.lsm.BucketFiles;
-import io.weir.store.internal.lsm.Draft;
+import io.weir.store.internal.lsm.EditDraft;
 import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
@@ -27,7 +27,7 @@ import java.util.Objects;
 import java.util.function.IntConsumer;
 
 /** A table's uncommitted rows, in their buckets. One thread only. */
-final class Staging implements AutoCloseable {
+final class Buffers implements AutoCloseable {
     /** Rows are routed this many at a time, with the budget checked in between. */
     private static final int SLICE_ROWS = Records.STEP_ROWS / 2;
 
@@ -36,7 +36,7 @@ final class Staging implements AutoCloseable {
     private final MemoryPool pool;
     private final Router router;
     private final Probers probers;
-    private final Draft draft;
+    private final EditDraft draft;
     private final Outbox outbox;
     private final Projection key;
     private final boolean ignoresRetractions;
@@ -44,13 +44,13 @@ final class Staging implements AutoCloseable {
     private final Map<BucketId, BucketWriter> buckets = new LinkedHashMap<>();
     private Division division = Division.whole();
 
-    Staging(TableDir dir, TableSchema schema, MemoryPool pool, Probers probers) {
+    Buffers(TableDir dir, TableSchema schema, MemoryPool pool, Probers probers) {
         this.dir = dir;
         this.schema = schema;
         this.pool = pool;
         this.probers = probers;
         router = new Router(dir, schema);
-        draft = new Draft(dir);
+        draft = new EditDraft(dir);
         outbox = new Outbox(dir, schema);
         key = new Projection(schema.schema().fields(), schema.keyFields());
         ignoresRetractions = schema.options().get(TableOptions.IGNORE_DELETE);

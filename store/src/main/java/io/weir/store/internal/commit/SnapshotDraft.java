@@ -19,13 +19,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a commit: the manifests of a change on top of one parent. One thread only. */
-final class Draft {
+final class SnapshotDraft {
     private final Change change;
     private final Version parent;
     private final TableSchema schema;
     private final ManifestWriter manifests;
 
-    Draft(TableDir dir, TableSchema schema, Change change, Version parent) {
+    SnapshotDraft(TableDir dir, TableSchema schema, Change change, Version parent) {
         this.change = change;
         this.parent = parent;
         this.schema = schema;

@@ -17,13 +17,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An edit in the making. It owns the files that were written for it, and deletes them on close unless they were kept. */
-public final class Draft implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Draft.class);
+public final class EditDraft implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EditDraft.class);
 
     private final TableDir dir;
     private final List<Edit> parts = new ArrayList<>();
 
-    public Draft(TableDir dir) {
+    public EditDraft(TableDir dir) {
         this.dir = dir;
     }
 
