@@ -116,6 +116,14 @@ class ManyTasksIT {
             feeder.awaitVisible(stack.worker(), sink.connector());
         }
 
+        // Once more when idle, where the tasks that give partitions up have no new offsets to commit.
+        sink.awaitDrained();
+        stack.worker().restartTask(sink.connector(), 1);
+        awaitSpread(sink);
+        try (Feeder feeder = new Feeder(stack.topics(), traffic)) {
+            feeder.awaitVisible(stack.worker(), sink.connector());
+        }
+
         assertThat(stack.topics().group(sink.connector()).orElseThrow().type()).isEqualTo(GroupType.CONSUMER);
         traffic.assertEachRecordOnce(sink.awaitDrained().table("events"));
         traffic.assertLatestRows("keyed", sink.table("keyed"));

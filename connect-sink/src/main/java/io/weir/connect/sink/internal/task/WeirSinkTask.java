@@ -43,6 +43,7 @@ public final class WeirSinkTask extends SinkTask {
     /** Connect remembers a pause across a rebalance, so this must too. */
     private final Set<TopicPartition> paused = new HashSet<>();
 
+    private long groupCommits;
     private @Nullable Handoff handoff;
     private @Nullable ErrantRecordReporter reporter;
     private @Nullable TaskMetrics metrics;
@@ -124,8 +125,11 @@ public final class WeirSinkTask extends SinkTask {
             Map<TopicPartition, Long> consumed = new HashMap<>();
             current.forEach((partition, offset) -> consumed.put(partition, offset.offset()));
             handoff.flush(consumed, FLUSH_PATIENCE, this::send);
+            // Connect skips a commit that equals the last. If it does so on a revocation under group.protocol=consumer,
+            // version 4.4 then fails the task in its own metrics, so no two commits are alike.
+            String serial = Long.toString(++groupCommits);
             handoff.takeFloors()
-                    .forEach((partition, floor) -> committable.put(partition, new OffsetAndMetadata(floor)));
+                    .forEach((partition, floor) -> committable.put(partition, new OffsetAndMetadata(floor, serial)));
             committable.keySet().retainAll(current.keySet());
         }
         return committable;
