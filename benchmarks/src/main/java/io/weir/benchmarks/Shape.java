@@ -64,17 +64,18 @@ enum Shape {
 
     private static final long EPOCH = 1_700_000_000_000L;
 
-    private final String columns;
+    @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
+    private final List<Field> fields;
 
     Shape(String columns) {
-        this.columns = columns;
+        fields = List.copyOf(Field.parseAll(columns));
     }
 
     /** Appends a value to each column, and leaves the row to be ended. */
     abstract void append(Batch into, int key, int event);
 
     List<Field> fields() {
-        return Field.parseAll(columns);
+        return fields;
     }
 
     String keyColumn() {

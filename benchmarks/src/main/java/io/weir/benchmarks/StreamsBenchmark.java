@@ -1,6 +1,7 @@
 package io.weir.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,14 +16,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -52,7 +54,7 @@ public final class StreamsBenchmark {
     /** A run over the whole input, and a restart from an empty disk. */
     private record Run(Result whole, Result restart) {}
 
-    private record Pair(Run weir, Run peer) {}
+    private record Sides(List<Run> weir, List<Run> peer) {}
 
     private StreamsBenchmark(LoneBroker kafka, Admin admin, Path work, ProgramOptions options) {
         this.kafka = kafka;
@@ -63,38 +65,51 @@ public final class StreamsBenchmark {
         repeating = Events.coldClicks(events - events / 3);
     }
 
+    /** The property {@code weir.workload} names one peer's workload, or several with commas, which then share Weir's runs. */
     public static void main(String[] args) throws Exception {
         ProgramOptions options = ProgramOptions.parse(args, 3);
-        String workload = System.getProperty("weir.workload");
-        Recipe peer = workload.endsWith("-kv") ? Recipe.KEY_VALUE_STORE : Recipe.WINDOW_STORE;
+        List<String> workloads = List.of(System.getProperty("weir.workload").split(",", -1));
         Path work = Files.createTempDirectory(
-                Files.createDirectories(Path.of(System.getProperty("weir.benchmarks.work"))), workload);
+                Files.createDirectories(Path.of(System.getProperty("weir.benchmarks.work"))), "streams");
         try (LoneBroker kafka = new LoneBroker(Project.locate());
                 Admin admin =
                         Admin.create(Map.of("bootstrap.servers", kafka.broker().address()))) {
             StreamsBenchmark benchmark = new StreamsBenchmark(kafka, admin, work, options);
-            options.print(benchmark.report(workload, peer, benchmark.compare(peer, options.runs())));
+            Map<Recipe, List<Run>> runs = benchmark.compare(
+                    workloads.stream().map(StreamsBenchmark::peerOf).distinct().toList(), options.runs());
+            workloads.forEach(workload -> options.print(benchmark.report(workload, runs)));
         } finally {
             Folders.delete(work);
         }
     }
 
-    private List<Pair> compare(Recipe peer, int runs) throws Exception {
+    private static Recipe peerOf(String workload) {
+        return workload.endsWith("-kv") ? Recipe.KEY_VALUE_STORE : Recipe.WINDOW_STORE;
+    }
+
+    private Map<Recipe, List<Run>> compare(List<Recipe> peers, int count) throws Exception {
         kafka.topics().create(INPUT, PARTITIONS);
         send(Events.unique(Shape.CLICK), events - events / 3);
         send(repeating, events / 3);
-        List<Pair> pairs = new ArrayList<>();
-        for (int i = 0; i < runs; i++) {
-            Result weirWhole = whole(Recipe.WEIR, i);
-            Result peerWhole = whole(peer, i);
-            requireEqual(weirWhole, peerWhole);
+        Map<Recipe, List<Run>> runs = new EnumMap<>(Recipe.class);
+        Stream.concat(Stream.of(Recipe.WEIR), peers.stream()).forEach(recipe -> runs.put(recipe, new ArrayList<>()));
+        for (int i = 0; i < count; i++) {
+            Map<Recipe, Result> wholes = new EnumMap<>(Recipe.class);
+            for (Recipe recipe : runs.keySet()) {
+                wholes.put(recipe, whole(recipe, i));
+            }
+            requireEqual(wholes);
             // Not to a second topic: while one input is empty, Streams formats a message for each record of the other.
             send(repeating, LATER_EVENTS);
-            Pair pair = new Pair(restart(Recipe.WEIR, i, weirWhole), restart(peer, i, peerWhole));
-            requireEqual(pair.weir.restart, pair.peer.restart);
-            pairs.add(pair);
+            Map<Recipe, Result> restarts = new EnumMap<>(Recipe.class);
+            for (Recipe recipe : runs.keySet()) {
+                restarts.put(recipe, restart(recipe, i));
+            }
+            requireEqual(restarts);
+            runs.forEach((recipe, list) ->
+                    list.add(new Run(requireNonNull(wholes.get(recipe)), requireNonNull(restarts.get(recipe)))));
         }
-        return pairs;
+        return runs;
     }
 
     private void send(Events clicks, int count) throws ExecutionException, InterruptedException {
@@ -104,7 +119,7 @@ public final class StreamsBenchmark {
                 new ByteArraySerializer())) {
             AtomicReference<Future<?>> last = new AtomicReference<>();
             clicks.next(count, batch -> records(batch).forEach(record -> last.set(producer.send(record))));
-            Objects.requireNonNull(last.get()).get();
+            requireNonNull(last.get()).get();
         }
     }
 
@@ -114,12 +129,12 @@ public final class StreamsBenchmark {
         return trial(recipe, id, sent);
     }
 
-    private Run restart(Recipe recipe, int number, Result whole) throws Exception {
+    private Result restart(Recipe recipe, int number) throws Exception {
         String id = recipe + "-" + number;
-        Run run = new Run(whole, trial(recipe, id, LATER_EVENTS));
+        Result result = trial(recipe, id, LATER_EVENTS);
         admin.deleteTopics(List.of(id + "-out", id + "-seen-changelog")).all().get();
         Folders.delete(work.resolve(id));
-        return run;
+        return result;
     }
 
     /** Each starts without state or cache on its disk. */
@@ -165,30 +180,35 @@ public final class StreamsBenchmark {
         return records;
     }
 
-    private static void requireEqual(Result weir, Result peer) {
-        if (weir.winners() != peer.winners() || weir.digest() != peer.digest()) {
-            throw new CheckFailure("The outputs differ: Weir has %s, and the peer %s.".formatted(weir, peer));
+    private static void requireEqual(Map<Recipe, Result> results) {
+        long outputs = results.values().stream()
+                .map(result -> List.of(result.winners(), result.digest()))
+                .distinct()
+                .count();
+        if (outputs > 1) {
+            throw new CheckFailure("The outputs differ: %s.".formatted(results));
         }
     }
 
-    private ObjectNode report(String workload, Recipe peer, List<Pair> pairs) {
+    private ObjectNode report(String workload, Map<Recipe, List<Run>> runs) {
+        Recipe peer = peerOf(workload);
+        Sides sides = new Sides(requireNonNull(runs.get(Recipe.WEIR)), requireNonNull(runs.get(peer)));
         ObjectNode report = JsonNodeFactory.instance
                 .objectNode()
                 .put("workload", workload)
                 .put("peer", "rocksdb-" + peer.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-        add(report, pairs, "cpu_s_per_m", "cpu_ratio", run -> run.whole.cost().cpuSeconds() * 1e6 / events);
-        add(report, pairs, "wall_s_per_m", "wall_ratio", run -> run.whole.cost().wallSeconds() * 1e6 / events);
-        add(report, pairs, "first_output_s", "first_output_ratio", run -> run.restart.firstOutputSeconds());
-        if (pairs.get(0).weir.whole.peakAnonymousMib() > 0) {
-            add(report, pairs, "peak_anon_mib", "memory_ratio", run -> run.whole.peakAnonymousMib());
+        add(report, sides, "cpu_s_per_m", "cpu_ratio", run -> run.whole.cost().cpuSeconds() * 1e6 / events);
+        add(report, sides, "wall_s_per_m", "wall_ratio", run -> run.whole.cost().wallSeconds() * 1e6 / events);
+        add(report, sides, "first_output_s", "first_output_ratio", run -> run.restart.firstOutputSeconds());
+        if (sides.weir.get(0).whole.peakAnonymousMib() > 0) {
+            add(report, sides, "peak_anon_mib", "memory_ratio", run -> run.whole.peakAnonymousMib());
         }
         return report;
     }
 
-    private static void add(
-            ObjectNode report, List<Pair> pairs, String name, String ratio, ToDoubleFunction<Run> figure) {
-        BigDecimal weir = ProgramOptions.median(pairs, pair -> figure.applyAsDouble(pair.weir));
-        BigDecimal peer = ProgramOptions.median(pairs, pair -> figure.applyAsDouble(pair.peer));
+    private static void add(ObjectNode report, Sides sides, String name, String ratio, ToDoubleFunction<Run> figure) {
+        BigDecimal weir = ProgramOptions.median(sides.weir, figure);
+        BigDecimal peer = ProgramOptions.median(sides.peer, figure);
         report.put("weir_" + name, weir)
                 .put("peer_" + name, peer)
                 .put(ratio, Report.rounded(peer.doubleValue() / weir.doubleValue()));
