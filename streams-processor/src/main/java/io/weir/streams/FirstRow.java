@@ -78,7 +78,7 @@ public final class FirstRow<K, V> implements FixedKeyProcessorSupplier<K, V, V> 
         return with(tuning.withInterval(Refresher.checkInterval(interval)));
     }
 
-    /** The heap, in each instance, for rows on their way into the table: 16 MiB by default. More goes to disk. */
+    /** The heap, in each instance, for rows on their way into the table: 8 MiB by default. More goes to disk. */
     public FirstRow<K, V> cacheBytes(long bytes) {
         if (bytes < LEAST_CACHE_BYTES) {
             throw new IllegalArgumentException("cacheBytes must be at least 1 MiB, not %s bytes.".formatted(bytes));

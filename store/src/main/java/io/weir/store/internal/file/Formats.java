@@ -50,8 +50,7 @@ public final class Formats {
                         storage,
                         path,
                         fields,
-                        new ParquetConfig(
-                                encoding.compression(), encoding.zstdLevel(), ParquetConfig.DEFAULT.rowGroupBytes()));
+                        new ParquetConfig(encoding.compression(), encoding.zstdLevel(), encoding.blockBytes()));
             case ORC -> OrcWriter.create(storage, path, fields, encoding);
             case AVRO -> AvroWriter.create(storage, path, fields, encoding);
         };

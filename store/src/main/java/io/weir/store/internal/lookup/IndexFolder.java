@@ -153,6 +153,7 @@ public final class IndexFolder {
         private final Path temporary;
         private final FileChannel channel;
         private final KeyIndexWriter writer;
+        private boolean isPublished;
 
         private Builder(Content content, TableSchema schema) throws IOException {
             this.content = content;
@@ -172,9 +173,9 @@ public final class IndexFolder {
         /** Publishes the index as that of {@code file}. */
         public void finish(DataFile file) {
             try {
-                writer.endSegment();
-                channel.write(trailer(file), channel.size());
+                writer.finish(trailer(file).array());
                 Files.move(temporary, path(file, content), StandardCopyOption.ATOMIC_MOVE);
+                isPublished = true;
             } catch (NoSuchFileException e) {
                 LOG.debug("The cache folder {} was emptied while an index was being written.", folder, e);
             } catch (IOException e) {
@@ -198,7 +199,9 @@ public final class IndexFolder {
             } catch (IOException e) {
                 LOG.debug("Cannot close {}.", temporary, e);
             }
-            LocalFiles.deleteQuietly(temporary);
+            if (!isPublished) {
+                LocalFiles.deleteQuietly(temporary);
+            }
         }
     }
 }

@@ -51,11 +51,12 @@ final class IndexSource {
 
     /** Builds the file's index in the cache folder, and opens it. Empty if told to stop. */
     Optional<KeyIndex> build(BooleanSupplier stops) {
-        Records records = new Records(fields);
+        Records records = Records.borrow(fields);
         try (IndexFolder.Builder builder = new IndexFolder(dir).build(content, schema);
                 Run run = open(RowHint.ALL)) {
             while (!stops.getAsBoolean()) {
                 if (!run.next(records)) {
+                    records.giveBack();
                     return Optional.of(builder.finishAndOpen(file));
                 }
                 builder.write(records);
@@ -80,7 +81,7 @@ final class IndexSource {
             KeyIndexWriter writer = new KeyIndexWriter(channel, content, IndexFolder.timeField(schema));
             while (!stops.getAsBoolean()) {
                 if (!run.next(records)) {
-                    writer.endSegment();
+                    writer.finish();
                     return Optional.of(KeyIndex.mapNew(channel, channel.size()));
                 }
                 for (int row = 0; row < records.size(); row++) {

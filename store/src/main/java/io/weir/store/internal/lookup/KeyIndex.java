@@ -16,16 +16,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted records in a mapped local file, found by hash. It indexes a data file, or holds spilled rows. One thread only. */
 public final class KeyIndex implements AutoCloseable {
     private static final Segment[] NONE = new Segment[0];
 
+    /** Segments share mappings, of which the operating system allows only so many. */
+    private static final int MAPPING_BYTES = 1 << 30;
+
+    private final List<MappedByteBuffer> mappings;
     private Segment[] segments;
 
-    private KeyIndex(List<Segment> segments) {
+    private KeyIndex(List<MappedByteBuffer> mappings, List<Segment> segments) {
+        this.mappings = mappings;
         this.segments = segments.toArray(NONE);
     }
 
@@ -33,11 +37,12 @@ public final class KeyIndex implements AutoCloseable {
     public static KeyIndex spill(Run run, List<Field> fields, Path folder) {
         try (FileChannel channel = LocalFiles.openNameless(folder)) {
             KeyIndexWriter writer = new KeyIndexWriter(channel, IndexFolder.Content.ROWS);
-            Records records = new Records(fields);
+            Records records = Records.borrow(fields);
             while (run.next(records)) {
                 writer.write(records);
             }
-            writer.endSegment();
+            records.giveBack();
+            writer.finish();
             return mapNew(channel, channel.size());
         } catch (IOException e) {
             throw LocalFiles.failure(folder, e);
@@ -50,27 +55,34 @@ public final class KeyIndex implements AutoCloseable {
 
     /** Maps the segments in the first {@code length} bytes. Empty if any is damaged. */
     static Optional<KeyIndex> map(FileChannel channel, long length) throws IOException {
+        List<MappedByteBuffer> mappings = new ArrayList<>();
         List<Segment> segments = new ArrayList<>();
         ByteBuffer header = ByteBuffer.allocate(Segment.HEADER_BYTES).order(Segment.ORDER);
         long start = 0;
+        long mappedFrom = 0;
+        long mappedTo = 0;
         while (start < length && channel.read(header.clear(), start) == Segment.HEADER_BYTES) {
             long size = Segment.length(header);
             if (size <= Segment.HEADER_BYTES || size > Math.min(Integer.MAX_VALUE, length - start)) {
                 break;
             }
-            MappedByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, start, size);
+            if (start + size > mappedTo) {
+                mappedFrom = start;
+                mappedTo = Math.min(length, start + Math.max(size, MAPPING_BYTES));
+                mappings.add(channel.map(FileChannel.MapMode.READ_ONLY, start, mappedTo - start));
+            }
+            ByteBuffer bytes = mappings.get(mappings.size() - 1).slice((int) (start - mappedFrom), (int) size);
             if (!Segment.isIntact(bytes.order(Segment.ORDER))) {
-                LocalFiles.unmap(bytes);
                 break;
             }
             segments.add(new Segment(bytes));
             start += size;
         }
         if (start != length) {
-            segments.forEach(Segment::unmap);
+            mappings.forEach(LocalFiles::unmap);
             return Optional.empty();
         }
-        return Optional.of(new KeyIndex(segments));
+        return Optional.of(new KeyIndex(mappings, segments));
     }
 
     /** Points {@code hit} at the key's last record, if it has one. */
@@ -118,9 +130,9 @@ public final class KeyIndex implements AutoCloseable {
 
     @Override
     public void close() {
-        Segment[] mapped = segments;
         segments = NONE;
-        Stream.of(mapped).forEach(Segment::unmap);
+        mappings.forEach(LocalFiles::unmap);
+        mappings.clear();
     }
 
     private final class Scan implements Run {

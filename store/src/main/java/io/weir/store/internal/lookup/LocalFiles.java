@@ -21,7 +21,9 @@ public final class LocalFiles {
 
     /** A new file that only this user can read, since it will hold table rows. */
     static Path create(Path folder) throws IOException {
-        Files.createDirectories(folder);
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
         return Files.createTempFile(folder, ".", ".tmp");
     }
 

@@ -10,12 +10,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.MappedByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * A stretch of a key index that is mapped and hashed by itself, so that building an index takes fixed memory.
+ * A stretch of a key index that is hashed by itself, so that building an index takes fixed memory.
  *
  * <pre>
  * header   int entries' length, int slot count, int bloom words, int CRC-32C of the rest
@@ -33,7 +32,7 @@ final class Segment {
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ORDER);
 
-    private final MappedByteBuffer bytes;
+    private final ByteBuffer bytes;
     private final int slotsStart;
     private final int slotCount;
     private final int bloomStart;
@@ -41,8 +40,8 @@ final class Segment {
     private final byte[] firstKey;
     private final long firstWord;
 
-    /** Takes over a mapping that is {@link #isIntact}. */
-    Segment(MappedByteBuffer bytes) {
+    /** The bytes must be {@link #isIntact}. */
+    Segment(ByteBuffer bytes) {
         this.bytes = bytes;
         slotsStart = HEADER_BYTES + bytes.getInt(0);
         slotCount = bytes.getInt(Integer.BYTES);
@@ -174,11 +173,6 @@ final class Segment {
 
     void queueRow(int entry, RowKind kind, RowUnpacker unpacker, Batch into) {
         unpacker.add(bytes, entry + ENTRY_HEADER_BYTES + keyLength(entry), rowLength(entry), kind, into);
-    }
-
-    /** Nothing may touch the segment afterwards. */
-    void unmap() {
-        LocalFiles.unmap(bytes);
     }
 
     private int keyLength(int entry) {

@@ -4,7 +4,6 @@ import io.weir.store.internal.file.DataFile;
 import io.weir.store.internal.lookup.Probers;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.merge.Merging;
-import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;
 import io.weir.store.internal.option.ChangelogProducer;
 import io.weir.store.internal.option.MergeOptions;
@@ -93,10 +92,19 @@ public final class Flusher {
             tryTotals(source.open(Keep.NEWEST, sequence));
         }
         if (producer == ChangelogProducer.INPUT) {
-            writeInput(source.open(Keep.ALL, sequence));
+            writeWithInput(source, sequence);
+        } else {
+            writeResults(results(source, sequence));
         }
-        try (Run run = source.open(merging.foldsEachRecord() ? Keep.ALL : Keep.NEWEST, sequence)) {
-            write(level > 0 ? unexpired(run) : run, live, false);
+    }
+
+    private Run results(Source source, long sequence) {
+        return source.open(merging.foldsEachRecord() ? Keep.ALL : Keep.NEWEST, sequence);
+    }
+
+    private void writeResults(Run results) {
+        try (results) {
+            write(level > 0 ? unexpired(results) : results, live, false);
         }
     }
 
@@ -104,11 +112,7 @@ public final class Flusher {
     private void tryTotals(Run increments) {
         try (increments) {
             Run totals = new Totals(increments, files.schema(), probers.of(files.bucket(), live), false);
-            Records discarded = new Records(files.fields());
-            boolean more = true;
-            while (more) {
-                more = totals.next(discarded);
-            }
+            totals.forEach(files.fields(), discarded -> {});
         }
     }
 
@@ -175,12 +179,15 @@ public final class Flusher {
         return new RecordExpiry(files.dir(), files.schema()).filter(run, files.fields());
     }
 
-    private void writeInput(Run run) {
-        try (run;
+    /** Where a key's last record is its result, one reading of the source serves both files. */
+    private void writeWithInput(Source source, long sequence) {
+        try (Run all = source.open(Keep.ALL, sequence);
                 KeyedFileWriter changelog = new KeyedFileWriter(files, BucketFiles.CHANGELOG, level)) {
-            Records records = new Records(files.fields());
-            while (run.next(records)) {
-                changelog.write(records);
+            if (merging.usesOlderRecords()) {
+                all.forEach(files.fields(), changelog::write);
+                writeResults(results(source, sequence));
+            } else {
+                writeResults(new InputChangelog(all, files.fields(), changelog));
             }
             addChangelog(changelog);
         }

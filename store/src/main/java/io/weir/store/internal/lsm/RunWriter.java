@@ -25,10 +25,7 @@ final class RunWriter implements AutoCloseable {
 
     /** Writes the rest of a run, and ends the file. */
     void writeAll(Run run) {
-        Records records = new Records(files.fields());
-        while (run.next(records)) {
-            write(records);
-        }
+        run.forEach(files.fields(), this::write);
         endFile();
     }
 

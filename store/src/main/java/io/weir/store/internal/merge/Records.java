@@ -7,6 +7,8 @@ import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
 import io.weir.store.data.LongColumn;
 import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.memory.Footprint;
+import io.weir.store.internal.memory.Spares;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,12 +20,32 @@ public final class Records {
     /** A step ends early at about this size, so that large rows need little memory. */
     public static final int STEP_BYTES = 1 << 20;
 
+    /** Even empty columns are objects, and must count against the limit of the spares. */
+    private static final int LEAST_BYTES = 16 << 10;
+
     private final Batch rows;
     private final BytesColumn keys = SortKeys.newColumn();
     private final LongColumn sequences = (LongColumn) Column.of(DataType.BIGINT);
 
+    private record Kind(List<Field> fields) {}
+
     public Records(List<Field> fields) {
         rows = new Batch(fields);
+    }
+
+    /** Empty records, perhaps with the arrays of some that were given back. */
+    public static Records borrow(List<Field> fields) {
+        return Spares.shared().take(new Kind(fields), Records.class).orElseGet(() -> new Records(fields));
+    }
+
+    /** Nothing may touch them afterwards. */
+    public void giveBack() {
+        clear();
+        long bytes = Footprint.of(keys) + Footprint.of(sequences);
+        for (Column column : rows.columns()) {
+            bytes += Footprint.of(column);
+        }
+        Spares.shared().give(new Kind(rows.fields()), this, Math.max(LEAST_BYTES, bytes));
     }
 
     public Batch rows() {

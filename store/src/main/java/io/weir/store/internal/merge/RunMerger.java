@@ -5,8 +5,10 @@ import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.Field;
 import io.weir.store.internal.key.SortKeys;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Merges sorted runs into one. A key's records follow a {@link RecordOrder}, then their sequence numbers, then their runs. */
@@ -16,6 +18,7 @@ public final class RunMerger implements MergedRun {
     private final Keep keep;
     private final boolean dropRetractions;
     private final Head[] heap;
+    private final List<Records> borrowed;
     private final Selection selection;
     private final Column[] keys;
     private final Column[] sequences;
@@ -35,7 +38,7 @@ public final class RunMerger implements MergedRun {
 
         Head(int run, List<Field> fields) {
             this.run = run;
-            this.records = new Records(fields);
+            this.records = Records.borrow(fields);
         }
 
         void moveTo(int newRow) {
@@ -61,10 +64,10 @@ public final class RunMerger implements MergedRun {
         this.dropRetractions = dropRetractions;
         heap = new Head[runs.size()];
         Arrays.setAll(heap, run -> new Head(run, fields));
-        selection =
-                new Selection(Stream.of(heap).map(head -> head.records.rows()).toArray(Batch[]::new));
-        keys = Stream.of(heap).map(head -> head.records.keys()).toArray(Column[]::new);
-        sequences = Stream.of(heap).map(head -> head.records.sequences()).toArray(Column[]::new);
+        borrowed = Stream.of(heap).map(head -> head.records).collect(Collectors.toCollection(ArrayList::new));
+        selection = new Selection(borrowed.stream().map(Records::rows).toArray(Batch[]::new));
+        keys = borrowed.stream().map(Records::keys).toArray(Column[]::new);
+        sequences = borrowed.stream().map(Records::sequences).toArray(Column[]::new);
     }
 
     @Override
@@ -99,6 +102,10 @@ public final class RunMerger implements MergedRun {
             start();
         } else if (heapSize > 0 && heap[0].row == heap[0].records.size()) {
             refillTop();
+        }
+        if (heapSize == 0) {
+            borrowed.forEach(Records::giveBack);
+            borrowed.clear();
         }
         return heapSize > 0 && into.size() < Records.STEP_ROWS && into.usedBytes() < Records.STEP_BYTES;
     }
@@ -136,13 +143,14 @@ public final class RunMerger implements MergedRun {
     }
 
     private void start() {
-        heapSize = 0;
+        int started = 0;
         for (Head head : heap.clone()) {
             if (runs.get(head.run).next(head.records)) {
                 head.moveTo(0);
-                heap[heapSize++] = head;
+                heap[started++] = head;
             }
         }
+        heapSize = started;
         for (int i = heapSize / 2 - 1; i >= 0; i--) {
             siftDown(i);
         }

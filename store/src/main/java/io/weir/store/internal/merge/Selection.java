@@ -49,6 +49,10 @@ public final class Selection {
 
     /** Appends whole records, where {@code source} holds the only batch. */
     public void copyInto(Records source, Records into) {
+        if (isOneRange()) {
+            into.appendRange(source, rows[0], rows[0] + size);
+            return;
+        }
         copyRows(into.rows());
         copy(new Column[] {source.keys()}, into.keys());
         copy(new Column[] {source.sequences()}, into.sequences());
@@ -57,5 +61,13 @@ public final class Selection {
     /** Appends the same rows of columns that lie beside the sources, such as their keys. */
     public void copy(Column[] beside, Column into) {
         into.gather(beside, which, rows, size);
+    }
+
+    private boolean isOneRange() {
+        int next = 0;
+        while (next < size && rows[next] == rows[0] + next) {
+            next++;
+        }
+        return size > 0 && next == size;
     }
 }

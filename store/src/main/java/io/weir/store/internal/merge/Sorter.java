@@ -5,6 +5,7 @@ import io.weir.store.data.Column;
 import io.weir.store.internal.key.SortKeys;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.stream.Stream;
 
@@ -24,11 +25,20 @@ public final class Sorter {
     private final long[] words;
     private final int[] spareOrder;
     private final long[] spareWords;
+    private final BitSet repeated = new BitSet();
     private final int[] starts = new int[DIGITS];
     private final Deque<Range> unsorted = new ArrayDeque<>();
 
     /** Keys that agree in their first {@code depth} bytes. */
     private record Range(int from, int to, int depth) {}
+
+    /**
+     * The result of a sort.
+     *
+     * @param repeated the places in {@code positions} whose key comes again in the next place
+     */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a list would box each key.
+    public record Sorted(int[] positions, BitSet repeated) {}
 
     private Sorter(BytesColumn[] chunks) {
         this.chunks = chunks;
@@ -45,13 +55,13 @@ public final class Sorter {
     }
 
     /** The positions of all keys, in key order. */
-    public static int[] sort(BytesColumn[] chunks) {
+    public static Sorted sort(BytesColumn[] chunks) {
         Sorter sorter = new Sorter(chunks);
         sorter.sortOrDefer(0, sorter.order.length, 0);
         while (!sorter.unsorted.isEmpty()) {
             sorter.sortRange(sorter.unsorted.pop());
         }
-        return sorter.order;
+        return new Sorted(sorter.order, sorter.repeated);
     }
 
     public static int position(int chunk, int row) {
@@ -67,7 +77,7 @@ public final class Sorter {
     }
 
     /** Compares the keys at two positions. */
-    public static int compare(BytesColumn[] chunks, int left, int right) {
+    private static int compare(BytesColumn[] chunks, int left, int right) {
         return SortKeys.compare(chunks[chunk(left)], row(left), chunks[chunk(right)], row(right));
     }
 
@@ -84,6 +94,11 @@ public final class Sorter {
             }
             order[at] = moving;
         }
+        for (int i = from + 1; i < to; i++) {
+            if (compare(chunks, order[i - 1], order[i]) == 0) {
+                repeated.set(i - 1);
+            }
+        }
     }
 
     private void sortRange(Range range) {
@@ -93,6 +108,11 @@ public final class Sorter {
                 words[i] = chunks[chunk(order[i])].length(row(order[i]));
             }
             sortByWords(range.from, range.to);
+            for (int i = range.from + 1; i < range.to; i++) {
+                if (words[i - 1] == words[i]) {
+                    repeated.set(i - 1);
+                }
+            }
             return;
         }
         sortByWords(range.from, range.to);

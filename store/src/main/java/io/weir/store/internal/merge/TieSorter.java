@@ -1,7 +1,6 @@
 package io.weir.store.internal.merge;
 
 import io.weir.store.data.Batch;
-import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Field;
 import io.weir.store.data.RowKind;
 import java.util.ArrayList;
@@ -52,17 +51,16 @@ public final class TieSorter {
     }
 
     /** Sorts stably, among positions that {@link Sorter} has put in key order. */
-    public void sort(BytesColumn[] keys, int[] positions) {
+    public void sort(Sorter.Sorted byKey) {
         IntBinaryOperator byColumns = (left, right) -> order.compare(
                 chunks.get(Sorter.chunk(left)), Sorter.row(left), chunks.get(Sorter.chunk(right)), Sorter.row(right));
 
-        int[] spare = new int[positions.length];
-        int first = 0;
-        for (int i = 1; i <= positions.length; i++) {
-            if (i == positions.length || Sorter.compare(keys, positions[first], positions[i]) != 0) {
-                RecordOrder.mergeSort(positions, spare, first, i, byColumns);
-                first = i;
-            }
+        int[] spare = new int[byKey.positions().length];
+        int first = byKey.repeated().nextSetBit(0);
+        while (first >= 0) {
+            int end = byKey.repeated().nextClearBit(first) + 1;
+            RecordOrder.mergeSort(byKey.positions(), spare, first, end, byColumns);
+            first = byKey.repeated().nextSetBit(end);
         }
     }
 }

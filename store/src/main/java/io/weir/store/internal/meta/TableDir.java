@@ -160,7 +160,8 @@ public final class TableDir {
             newer.add(next.get());
             next = snapshots.get(next.get().id() + 1);
         }
-        // Checked last: while the known snapshot stands, no later one has expired or belongs to another history.
+        // Checked last: while the known snapshot stands, no later one has expired or belongs to another history. It may
+        // only seem to stand, if a late request has created it again, and then a notice of its expiry is there.
         if (next.isPresent()
                 || !snapshots.contains(known.snapshot().orElseThrow())
                 || (!newer.isEmpty() && snapshots.notices().mayCover(known.id()))) {

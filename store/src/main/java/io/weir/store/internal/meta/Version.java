@@ -71,6 +71,11 @@ public final class Version {
         return found == null ? List.of() : found.files();
     }
 
+    /** The files of each bucket, in the order of {@link #buckets}. */
+    public Stream<List<DataFile>> filesByBucket() {
+        return buckets.values().stream().map(Bucket::files);
+    }
+
     public Indexes indexes() {
         return indexes;
     }

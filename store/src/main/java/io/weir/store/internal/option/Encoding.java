@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How the new files of one level are written. */
-public record Encoding(FileFormat format, Compression compression, int zstdLevel) {
+public record Encoding(FileFormat format, Compression compression, int zstdLevel, long blockBytes) {
+    /** Tables that were tuned for Paimon ask for hundreds of megabytes, which each flush would hold. */
+    private static final long MOST_BLOCK_BYTES = 32 << 20;
+
     private static final int UNNAMED_LEVEL = -1;
 
     public static Encoding of(Options options, int level) {
@@ -13,7 +16,8 @@ public record Encoding(FileFormat format, Compression compression, int zstdLevel
                 options.get(FileOptions.FORMAT_PER_LEVEL).getOrDefault(level, options.get(FileOptions.FILE_FORMAT)),
                 options.get(FileOptions.COMPRESSION_PER_LEVEL)
                         .getOrDefault(level, options.get(FileOptions.FILE_COMPRESSION)),
-                options.get(FileOptions.ZSTD_LEVEL));
+                options.get(FileOptions.ZSTD_LEVEL),
+                Math.min(MOST_BLOCK_BYTES, options.get(FileOptions.BLOCK_SIZE)));
     }
 
     /** Whether any level has this format. */

@@ -12,6 +12,12 @@ public final class FileOptions {
     public static final Option<Long> TARGET_FILE_SIZE = SUBJECT.add(Option.of("target-file-size", Values::size)
             .orUnset(128L << 20, "`128 mb`; `256 mb` without a primary key", "The size at which a data file ends."));
 
+    public static final Option<Long> BLOCK_SIZE = SUBJECT.add(
+            Option.of("file.block-size", Values::size)
+                    .orElse(
+                            "32 mb",
+                            "The size of a Parquet row group or an ORC stripe, which a writer holds on the heap. Weir takes a larger value as `32 mb`."));
+
     public static final Option<FileFormat> FILE_FORMAT = SUBJECT.add(Option.of("file.format", FileOptions::format)
             .orElse("parquet", "The format of new data files: `parquet`, `orc` or `avro`."));
 

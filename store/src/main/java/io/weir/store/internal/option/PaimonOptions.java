@@ -56,7 +56,7 @@ final class PaimonOptions {
             commit.* compaction.* consumer-id consumer.* continuous* cross-partition-upsert.* data-evolution.*
             delete-file.thread-num delete.force-produce-changelog deletion-vector* disable-explicit-type-casting
             dynamic-bucket.* dynamic-partition-overwrite end-input.* file-index.* file-operation.*
-            file-reader-async-threshold file.block-size format-table.* full-text-index.* global-index.* incremental-*
+            file-reader-async-threshold format-table.* full-text-index.* global-index.* incremental-*
             key-value.sequence_number.enabled local-* lookup* manifest* materialized-table.* metadata.iceberg.*
             metastore.* orc.* overwrite-upgrade owner page-size parquet.* partition partition.* path postpone.*
             primary-key provider read.* row-tracking.* scalar-index.* scan.* sink.*

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads some columns of one data or changelog file, whichever schema wrote it. One thread only. */
 final class FileScan implements AutoCloseable {
@@ -72,6 +73,11 @@ final class FileScan implements AutoCloseable {
         }
     }
 
+    /** Before the first read, asks for these rows to be left out. False if the file's format cannot do that. */
+    boolean leaveOut(RoaringBitmap deleted) {
+        return reader.leaveOut(deleted);
+    }
+
     /** Refills {@code into}, and {@code sequences} if they are read. False at the end. */
     boolean next(Batch into, LongColumn sequences) {
         into.clear();
@@ -83,7 +89,7 @@ final class FileScan implements AutoCloseable {
         rowsLeft -= reader.skip();
         int rows = reader.read(targets, Records.STEP_ROWS);
         position = fileRows - rowsLeft;
-        rowsLeft -= rows;
+        rowsLeft -= rows > 0 ? rows : reader.skip();
         if (rowsLeft < 0 || (rows == 0 && rowsLeft > 0)) {
             throw corrupt("it does not hold as many rows as its manifest says");
         }
@@ -95,7 +101,7 @@ final class FileScan implements AutoCloseable {
         return rows > 0;
     }
 
-    /** The place in the file of the first row that {@link #next} last returned. The others follow it without a gap. */
+    /** Unless rows are left out: the place in the file of the first that {@link #next} last returned. They have no gap. */
     long position() {
         return position;
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads files one after the other, with one open at a time, and leaves out the rows that their vectors mark. */
 final class FileSequence implements Cursor {
@@ -64,9 +65,8 @@ final class FileSequence implements Cursor {
             Edit.Entry entry = files.next();
             current = new FileScan(
                     dir, entry, fields, detail, hints.getOrDefault(entry.file().name(), RowHint.ALL));
-            live = entry.file().deletions() == null
-                    ? null
-                    : new LiveRows(current, dir.deletedRows(entry.file()), fields);
+            RoaringBitmap deleted = dir.deletedRows(entry.file());
+            live = deleted.isEmpty() || current.leaveOut(deleted) ? null : new LiveRows(current, deleted, fields);
         }
         return true;
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Reads a file without the rows that its deletion vector marks. One thread only. */
+/** Drops the rows that a deletion vector marks, for formats whose readers cannot. One thread only. */
 final class LiveRows {
     private final FileScan file;
     private final PeekableIntIterator marked;

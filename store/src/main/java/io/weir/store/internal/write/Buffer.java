@@ -2,15 +2,12 @@ package io.weir.store.internal.write;
 
 import io.weir.store.data.Batch;
 import io.weir.store.data.BytesColumn;
-import io.weir.store.data.Column;
-import io.weir.store.data.DataType;
 import io.weir.store.data.LongColumn;
 import io.weir.store.internal.key.RowPacker;
 import io.weir.store.internal.key.SortKeys;
 import io.weir.store.internal.lookup.Probe;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.merge.RecordOrder;
-import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;
 import io.weir.store.internal.merge.Sorter;
 import io.weir.store.internal.merge.TieSorter;
@@ -27,24 +24,22 @@ import org.jspecify.annotations.Nullable;
  * which are small enough never to be copied at length.
  */
 final class Buffer {
-    private static final int EMPTY_CHUNK_BYTES = 512;
     /** Keeps positions within an int, whatever the budget. */
     private static final int MOST_CHUNKS = 1 << 16;
 
     private final Intake intake;
-    private final RowPages pages;
+    private final RowPages pages = new RowPages();
     private final @Nullable Repeats repeats;
     private final @Nullable TieSorter ties;
-    private final List<BytesColumn> keyChunks = new ArrayList<>();
-    private final List<LongColumn> addressChunks = new ArrayList<>();
+    private final List<KeyChunk> chunks = new ArrayList<>();
 
     private @Nullable KeySet keySet;
-    private int @Nullable [] order;
+    private Sorter.@Nullable Sorted order;
+    private int size;
     private long bytesBeforeLastChunk;
 
     Buffer(TableSchema schema, Intake intake) {
         this.intake = intake;
-        pages = new RowPages(intake.pages);
         repeats = schema.merging().usesOlderRecords() ? new Repeats() : null;
 
         RecordOrder recordOrder = schema.merging().order(schema.schema().fields());
@@ -55,7 +50,7 @@ final class Buffer {
 
     /** Copies the group's rows. */
     void add(Slice slice, Routes.Group group) {
-        BytesColumn chunk = chunkWithRoom(group.size());
+        BytesColumn chunk = chunkWithRoom(slice, group.size()).keys();
         for (int i = 0; i < group.size(); i++) {
             int key = group.row(i) - slice.first();
             if (keySet != null) {
@@ -69,7 +64,7 @@ final class Buffer {
     /** Copies the first row of each key that the probe has not found, and returns how many that were. */
     int addNew(Slice slice, Probe probe) {
         KeySet known = keySet();
-        BytesColumn chunk = chunkWithRoom(probe.size());
+        BytesColumn chunk = chunkWithRoom(slice, probe.size()).keys();
         int[] taken = intake.rows(probe.size());
         int count = 0;
         for (int i = 0; i < probe.size(); i++) {
@@ -104,19 +99,18 @@ final class Buffer {
     }
 
     boolean isEmpty() {
-        // A second chunk is begun only when the first has filled.
-        return keyChunks.isEmpty() || keyChunks.get(0).size() == 0;
+        return size == 0;
     }
 
     boolean isAtCapacity() {
-        return keyChunks.size() >= MOST_CHUNKS;
+        return chunks.size() >= MOST_CHUNKS;
     }
 
     /** An upper bound on the heap that it holds and that sorting it will need. */
     long bytes() {
         return pages.bytes()
                 + bytesBeforeLastChunk
-                + bytesOfLastChunk()
+                + (chunks.isEmpty() ? 0 : lastChunk().bytes())
                 + (keySet == null ? 0 : keySet.bytes())
                 + (repeats == null ? 0 : repeats.bytes())
                 + (ties == null ? 0 : ties.bytes());
@@ -124,21 +118,25 @@ final class Buffer {
 
     /** The records in key order, each key's in the order in which they are folded. Valid until the buffer changes. */
     Run sorted(Keep keep, long sequence) {
-        BytesColumn[] keys = keyChunks.toArray(BytesColumn[]::new);
+        BytesColumn[] keys = chunks.stream().map(KeyChunk::keys).toArray(BytesColumn[]::new);
         if (order == null) {
             order = Sorter.sort(keys);
             if (ties != null) {
-                ties.sort(keys, order);
+                ties.sort(order);
             }
         }
-        boolean areDistinct = keySet != null && keySet.size() == order.length;
-        return new BufferScan(
-                keys, addressChunks.toArray(LongColumn[]::new), pages, order, areDistinct ? Keep.ALL : keep, sequence);
+        LongColumn[] addresses = chunks.stream().map(KeyChunk::addresses).toArray(LongColumn[]::new);
+        return new BufferScan(keys, addresses, pages, order, keep, sequence);
     }
 
-    /** Hands its memory on to other buffers. It may not be used afterwards. */
+    /** Hands its memory on to other work. It may not be used afterwards. */
     void discard() {
         pages.giveBack();
+        chunks.forEach(KeyChunk::giveBack);
+        chunks.clear();
+        if (keySet != null) {
+            keySet.giveBack();
+        }
     }
 
     private static void append(BytesColumn keys, int row, BytesColumn chunk) {
@@ -146,12 +144,13 @@ final class Buffer {
     }
 
     private int nextPosition(BytesColumn lastChunk) {
-        return Sorter.position(keyChunks.size() - 1, lastChunk.size());
+        return Sorter.position(chunks.size() - 1, lastChunk.size());
     }
 
     private void store(Batch rows, int count, IntUnaryOperator which) {
         order = null;
-        LongColumn addresses = addressChunks.get(addressChunks.size() - 1);
+        size += count;
+        LongColumn addresses = lastChunk().addresses();
         RowPacker packer = intake.packer;
         packer.start(rows, count, which);
         while (packer.next()) {
@@ -159,13 +158,13 @@ final class Buffer {
         }
 
         if (ties != null) {
-            ties.add(keyChunks.size() - 1, rows, count, which);
+            ties.add(chunks.size() - 1, rows, count, which);
         }
     }
 
     private void appendRows(Batch into, int... positions) {
         for (int position : positions) {
-            long address = addressChunks.get(Sorter.chunk(position)).getLong(Sorter.row(position));
+            long address = chunks.get(Sorter.chunk(position)).addresses().getLong(Sorter.row(position));
             pages.read(address, intake.unpacker, into);
         }
         intake.unpacker.flush(into);
@@ -178,53 +177,32 @@ final class Buffer {
         known.put(keys, row, hash, position);
     }
 
-    private BytesColumn chunkWithRoom(int rows) {
-        BytesColumn fresh;
-        if (keyChunks.isEmpty()) {
-            fresh = SortKeys.newColumn();
-        } else {
-            BytesColumn last = keyChunks.get(keyChunks.size() - 1);
-            if (last.size() + rows <= Records.STEP_ROWS && last.usedBytes() < Records.STEP_BYTES) {
-                return last;
-            }
-
-            bytesBeforeLastChunk += bytesOfLastChunk();
-            // The next chunk will be much like this one, and need not grow by doubling.
-            long likelyBytes = (long) last.start(last.size()) * Records.STEP_ROWS / Math.max(1, last.size());
-            fresh = SortKeys.newColumn();
-            fresh.reserve(Records.STEP_ROWS, (int) Math.min(likelyBytes, Records.STEP_BYTES));
+    private KeyChunk chunkWithRoom(Slice slice, int rows) {
+        if (chunks.isEmpty() && rows <= KeyChunk.FEW) {
+            chunks.add(KeyChunk.forFew());
+        } else if (chunks.isEmpty() || !lastChunk().hasRoom(rows)) {
+            bytesBeforeLastChunk += chunks.isEmpty() ? 0 : lastChunk().bytes();
+            chunks.add(KeyChunk.forMany(slice.keys()));
+            pages.expectMany();
         }
+        return lastChunk();
+    }
 
-        keyChunks.add(fresh);
-        addressChunks.add((LongColumn) Column.of(DataType.BIGINT));
-        return fresh;
+    private KeyChunk lastChunk() {
+        return chunks.get(chunks.size() - 1);
     }
 
     /** Built at first need, as most tables never look into their buffer. */
     private KeySet keySet() {
         if (keySet == null) {
-            keySet = new KeySet(keyChunks);
-            for (int chunk = 0; chunk < keyChunks.size(); chunk++) {
-                BytesColumn keys = keyChunks.get(chunk);
+            keySet = new KeySet(chunks);
+            for (int chunk = 0; chunk < chunks.size(); chunk++) {
+                BytesColumn keys = chunks.get(chunk).keys();
                 for (int row = 0; row < keys.size(); row++) {
                     remember(keySet, keys, row, SortKeys.hash(keys, row), Sorter.position(chunk, row));
                 }
             }
         }
         return keySet;
-    }
-
-    private long bytesOfLastChunk() {
-        if (keyChunks.isEmpty()) {
-            return 0;
-        }
-
-        BytesColumn keys = keyChunks.get(keyChunks.size() - 1);
-        return EMPTY_CHUNK_BYTES
-                + keys.bytes().length
-                + (long) Integer.BYTES * keys.offsets().length
-                + (long) Long.BYTES
-                        * addressChunks.get(addressChunks.size() - 1).values().length
-                + (long) Sorter.BYTES_PER_KEY * keys.size();
     }
 }

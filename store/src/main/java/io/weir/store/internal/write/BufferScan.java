@@ -10,6 +10,7 @@ import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;
 import io.weir.store.internal.merge.Selection;
 import io.weir.store.internal.merge.Sorter;
+import java.util.BitSet;
 
 /** Reads a sorted buffer: all its records, or each key's last. */
 final class BufferScan implements Run {
@@ -17,7 +18,7 @@ final class BufferScan implements Run {
     private final LongColumn[] addresses;
     private final RowPages pages;
     private final int[] order;
-    private final boolean lastOnly;
+    private final BitSet leftOut;
     private final long sequence;
 
     private final RowUnpacker unpacker = new RowUnpacker();
@@ -25,12 +26,18 @@ final class BufferScan implements Run {
     private final LongColumn selected = (LongColumn) Column.of(DataType.BIGINT);
     private int next;
 
-    BufferScan(BytesColumn[] keys, LongColumn[] addresses, RowPages pages, int[] order, Keep keep, long sequence) {
+    BufferScan(
+            BytesColumn[] keys,
+            LongColumn[] addresses,
+            RowPages pages,
+            Sorter.Sorted sorted,
+            Keep keep,
+            long sequence) {
         this.keys = keys;
         this.addresses = addresses;
         this.pages = pages;
-        this.order = order;
-        this.lastOnly = keep == Keep.NEWEST;
+        this.order = sorted.positions();
+        this.leftOut = keep == Keep.NEWEST ? sorted.repeated() : new BitSet();
         this.sequence = sequence;
     }
 
@@ -54,14 +61,13 @@ final class BufferScan implements Run {
         selected.clear();
 
         long bytes = 0;
-        while (next < order.length && selection.size() < Records.STEP_ROWS && bytes < Records.STEP_BYTES) {
-            int position = order[next++];
-            if (!lastOnly || next == order.length || Sorter.compare(keys, position, order[next]) != 0) {
-                long address = addresses[Sorter.chunk(position)].getLong(Sorter.row(position));
-                selection.add(Sorter.chunk(position), Sorter.row(position));
-                selected.append(address);
-                bytes += RowPages.length(address) + rowOverhead;
-            }
+        for (; next < order.length && selection.size() < Records.STEP_ROWS && bytes < Records.STEP_BYTES; next++) {
+            next = leftOut.nextClearBit(next);
+            int position = order[next];
+            long address = addresses[Sorter.chunk(position)].getLong(Sorter.row(position));
+            selection.add(Sorter.chunk(position), Sorter.row(position));
+            selected.append(address);
+            bytes += RowPages.length(address) + rowOverhead;
         }
     }
 }

@@ -48,7 +48,7 @@ final class Buffers implements AutoCloseable {
     private final Projection key;
     private final RowKinds kinds;
     private final @Nullable WindowFilter window;
-    private final Intake intake;
+    private final Intake intake = new Intake();
     private final Map<BucketId, BucketWriter> buckets = new LinkedHashMap<>();
     private Division division = Division.whole();
 
@@ -58,7 +58,6 @@ final class Buffers implements AutoCloseable {
         this.pool = resources.pool().partFor(schema.options());
         this.flushers = resources.flushers();
         this.probers = probers;
-        intake = new Intake(pool.pages());
         router = Router.forWriting(dir, schema);
         draft = new EditDraft(dir);
         outbox = new Outbox(dir, schema);

@@ -6,7 +6,6 @@ import io.weir.store.internal.lookup.Probe;
 
 /** What the buffers of one table share while they take rows in. One thread only. */
 final class Intake {
-    final PagePool pages;
     final RowPacker packer = new RowPacker();
     final RowUnpacker unpacker = new RowUnpacker();
     final Probe probe = new Probe();
@@ -14,10 +13,6 @@ final class Intake {
     long duplicates;
 
     private int[] rows = new int[0];
-
-    Intake(PagePool pages) {
-        this.pages = pages;
-    }
 
     /** An array for at least this many row numbers, valid until the next call. */
     int[] rows(int count) {

@@ -2,6 +2,7 @@ package io.weir.store.internal.write;
 
 import io.weir.store.data.BytesColumn;
 import io.weir.store.internal.key.SortKeys;
+import io.weir.store.internal.memory.SpareArrays;
 import io.weir.store.internal.merge.Sorter;
 import java.util.List;
 
@@ -9,13 +10,13 @@ import java.util.List;
 final class KeySet {
     static final int ABSENT = -1;
 
-    private final List<BytesColumn> chunks;
+    private final List<KeyChunk> chunks;
 
     // The low half of a key's hash, above its position plus one; or 0.
     private long[] slots = new long[16];
     private int size;
 
-    KeySet(List<BytesColumn> chunks) {
+    KeySet(List<KeyChunk> chunks) {
         this.chunks = chunks;
     }
 
@@ -40,6 +41,11 @@ final class KeySet {
         return (long) Long.BYTES * slots.length;
     }
 
+    /** It may not be used afterwards. */
+    void giveBack() {
+        slots = SpareArrays.giveBack(slots);
+    }
+
     private int search(BytesColumn keys, int row, int hash) {
         int at = hash & (slots.length - 1);
         while (slots[at] != 0 && !holds(slots[at], keys, row, hash)) {
@@ -51,12 +57,12 @@ final class KeySet {
     private boolean holds(long slot, BytesColumn keys, int row, int hash) {
         int position = (int) slot - 1;
         return (int) (slot >>> Integer.SIZE) == hash
-                && SortKeys.compare(chunks.get(Sorter.chunk(position)), Sorter.row(position), keys, row) == 0;
+                && SortKeys.compare(chunks.get(Sorter.chunk(position)).keys(), Sorter.row(position), keys, row) == 0;
     }
 
     private void grow() {
         long[] old = slots;
-        slots = new long[2 * old.length];
+        slots = SpareArrays.zeros(2 * old.length);
         for (long slot : old) {
             if (slot != 0) {
                 int at = (int) (slot >>> Integer.SIZE) & (slots.length - 1);
@@ -66,5 +72,6 @@ final class KeySet {
                 slots[at] = slot;
             }
         }
+        SpareArrays.giveBack(old);
     }
 }

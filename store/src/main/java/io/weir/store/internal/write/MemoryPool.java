@@ -14,7 +14,6 @@ import java.util.Set;
 /** One memory budget for the buffers of many buckets. One thread only. */
 sealed class MemoryPool {
     private final long budget;
-    private final PagePool pages;
     private final Map<Member, Long> usage = new LinkedHashMap<>();
     private final Set<Member> released = new HashSet<>();
     private long used;
@@ -29,17 +28,7 @@ sealed class MemoryPool {
     }
 
     MemoryPool(long budget) {
-        this(budget, new PagePool());
-    }
-
-    private MemoryPool(long budget, PagePool pages) {
         this.budget = budget;
-        this.pages = pages;
-    }
-
-    /** Spare pages take what the members leave of the budget. */
-    PagePool pages() {
-        return pages;
     }
 
     /** The part of the budget that one writer of a table with these options may use. */
@@ -59,11 +48,6 @@ sealed class MemoryPool {
         if (used > budget) {
             releaseLargest();
         }
-        trimPages();
-    }
-
-    void trimPages() {
-        pages.keepAtMost(budget - used);
     }
 
     private void releaseLargest() {
@@ -108,7 +92,7 @@ sealed class MemoryPool {
         private long spilled;
 
         Part(MemoryPool whole, long budget, long spillable) {
-            super(budget, whole.pages);
+            super(budget);
             this.whole = whole;
             this.spillable = spillable;
         }
@@ -121,10 +105,6 @@ sealed class MemoryPool {
                 whole.released.add(member);
             }
         }
-
-        /** The whole pool does that. */
-        @Override
-        void trimPages() {}
 
         @Override
         void release(Member member) {

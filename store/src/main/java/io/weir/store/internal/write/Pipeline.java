@@ -138,11 +138,14 @@ final class Pipeline implements TableWriter {
 
     @Override
     public WriterStatus status() {
-        Version head = committer.head();
-        int runs = head.buckets().stream()
-                .mapToInt(bucket -> SortedRun.count(head.files(bucket)))
-                .max()
-                .orElse(0);
+        // A table may have very many buckets, and few have enough files to be worth counting.
+        int runs = committer
+                .head()
+                .filesByBucket()
+                .reduce(
+                        0,
+                        (most, files) -> files.size() > most ? Math.max(most, SortedRun.count(files)) : most,
+                        Math::max);
         List<Probers> all = Stream.of(probers, rowProbers).distinct().toList();
         return new Status(
                 Status.Inbox.of(committer.slots(), committer.progress(), exchange.ownInboxDepth()),

@@ -1,9 +1,12 @@
 package io.weir.store.internal.write;
 
+import static io.weir.store.internal.memory.SpareArrays.BLOCK_BYTES;
+
 import io.weir.store.data.Batch;
 import io.weir.store.data.RowKind;
 import io.weir.store.internal.key.RowPacker;
 import io.weir.store.internal.key.RowUnpacker;
+import io.weir.store.internal.memory.SpareArrays;
 import java.util.Arrays;
 
 /**
@@ -16,15 +19,16 @@ final class RowPages {
     private static final int FIELD_BITS = 20;
     private static final int FIELD_MASK = (1 << FIELD_BITS) - 1;
 
-    private final PagePool pool;
     private byte[][] pages = new byte[4][];
     private int pageCount;
     private byte[] last = new byte[0];
     private int filled;
     private long bytes;
+    private boolean expectsMany;
 
-    RowPages(PagePool pool) {
-        this.pool = pool;
+    /** Spares it the small pages with which it begins. */
+    void expectMany() {
+        expectsMany = true;
     }
 
     /** Copies the packer's current row, and returns its address. */
@@ -59,21 +63,18 @@ final class RowPages {
     /** No row may be read afterwards. */
     void giveBack() {
         for (int page = 0; page < pageCount; page++) {
-            pool.giveBack(pages[page]);
+            SpareArrays.giveBack(pages[page]);
         }
         pages = new byte[0][];
         pageCount = 0;
+        last = new byte[0];
     }
 
     /** Pages start small, as a commit may bring few rows to each of many buckets. */
     private void addPage(int needed) {
-        long usual = Math.max(FIRST_PAGE_BYTES, bytes);
-        if (needed > PagePool.PAGE_BYTES || usual < PagePool.PAGE_BYTES) {
-            last = new byte[(int) Math.max(needed, Math.min(usual, PagePool.PAGE_BYTES))];
-        } else {
-            last = pool.take();
-        }
-
+        long usual = expectsMany ? BLOCK_BYTES : Math.min(BLOCK_BYTES, Math.max(FIRST_PAGE_BYTES, bytes));
+        int length = (int) Math.max(needed, usual);
+        last = length == BLOCK_BYTES ? SpareArrays.bytes(length) : new byte[length];
         if (pageCount == pages.length) {
             pages = Arrays.copyOf(pages, 2 * pageCount);
         }

@@ -120,7 +120,7 @@ public final class SortCompaction {
     private Run sort(BucketFiles files, List<DataFile> inputs, Spills spills) {
         List<Field> fields = files.schema().schema().fields();
         RowOrder rowOrder = rowOrder(files, inputs);
-        Intake intake = new Intake(new PagePool());
+        Intake intake = new Intake();
         Buffer buffer = new Buffer(files.schema(), intake);
         Slice slice = new Slice(new Batch(fields), 0, SortKeys.newColumn());
         try (Cursor rows = files.reader().concatenate(inputs, fields)) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class KeyIndexTest {
     private static final List<Field> FIELDS = Field.parseAll("id BIGINT, version BIGINT");
 
-    // Enough for two segments, with some keys' two records on either side of a step's end.
+    // Enough for several segments, with some keys' two records on either side of a step's end.
     private static final int KEYS = 300_000;
 
     @TempDir

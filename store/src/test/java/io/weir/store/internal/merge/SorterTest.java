@@ -6,6 +6,7 @@ import io.weir.store.data.BytesColumn;
 import io.weir.store.internal.key.SortKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -32,12 +33,20 @@ class SorterTest {
                     expected.add(Sorter.position(chunk, row));
                 }
             }
-            expected.sort(Comparator.comparing(
-                    at -> (byte[]) chunks[Sorter.chunk(at)].get(Sorter.row(at)), Arrays::compareUnsigned));
+            Comparator<Integer> byKey = Comparator.comparing(
+                    at -> (byte[]) chunks[Sorter.chunk(at)].get(Sorter.row(at)), Arrays::compareUnsigned);
+            expected.sort(byKey);
+            BitSet repeated = new BitSet();
+            for (int i = 1; i < expected.size(); i++) {
+                repeated.set(i - 1, byKey.compare(expected.get(i - 1), expected.get(i)) == 0);
+            }
 
-            assertThat(Arrays.stream(Sorter.sort(chunks)).boxed().toList())
+            Sorter.Sorted sorted = Sorter.sort(chunks);
+
+            assertThat(Arrays.stream(sorted.positions()).boxed().toList())
                     .as("seed %s", seed)
                     .isEqualTo(expected);
+            assertThat(sorted.repeated()).as("seed %s", seed).isEqualTo(repeated);
         }
     }
 }

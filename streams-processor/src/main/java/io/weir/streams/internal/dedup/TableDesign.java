@@ -138,6 +138,8 @@ public record TableDesign<V>(
             }
         });
         options.putIfAbsent("changelog-producer", "lookup");
+        // A row group is held on the application's heap.
+        options.putIfAbsent("file.block-size", "8 mb");
         checkRetention(options.get(RETENTION));
         List<String> primaryKey =
                 Stream.concat(partition.stream(), key.stream()).toList();

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** The settings of a deduplication that say nothing about its table. */
 public record Tuning(String name, Duration interval, long cacheBytes, boolean isTestDriver) {
-    public static final Tuning DEFAULT = new Tuning("weir-first-row", Duration.ofSeconds(10), 16 << 20, false);
+    public static final Tuning DEFAULT = new Tuning("weir-first-row", Duration.ofSeconds(10), 8 << 20, false);
 
     public Tuning {
         if (!name.matches("[\\w.-]{1,100}")) {

@@ -10,8 +10,11 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** The application's own settings, for the clients that read and trim its log. */
 record ClientSettings(Map<String, Object> streams) {
-    private static final int FETCH_BYTES = 4 << 20;
-    private static final int POLL_RECORDS = 4096;
+    private static final int FETCH_BYTES = 512 << 10;
+    private static final int POLL_RECORDS = 1024;
+
+    /** The archiver asks only for records that exist. A fetch that waited for more would hold up the next partition's. */
+    private static final int FETCH_WAIT_MILLIS = 10;
 
     String applicationId() {
         return String.valueOf(streams.get(StreamsConfig.APPLICATION_ID_CONFIG));
@@ -33,6 +36,7 @@ record ClientSettings(Map<String, Object> streams) {
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, POLL_RECORDS);
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FETCH_WAIT_MILLIS);
         settings.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, FETCH_BYTES);
         return settings;
     }

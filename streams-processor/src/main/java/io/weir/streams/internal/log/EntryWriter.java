@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes log entries to the table, under its latest schema. One thread only. */
 final class EntryWriter implements AutoCloseable {
-    private static final int BATCH_ROWS = 1024;
+    private static final int BATCH_ROWS = 2048;
     private static final int BATCH_BYTES = 1 << 20;
 
     private final WriteSession session;

@@ -54,15 +54,21 @@ public final class LogEntry {
 
     /** Moves to the entry that is this record's value. */
     public LogEntry read(byte @Nullable [] value) {
-        if (value == null || value.length < TOPIC || value[0] != VERSION) {
+        return read(value == null ? null : ByteBuffer.wrap(value));
+    }
+
+    /** The same for a value on the heap that begins at its buffer's start. */
+    LogEntry read(@Nullable ByteBuffer value) {
+        if (value == null || value.limit() < TOPIC || value.get(0) != VERSION) {
             throw new LogMismatchException(
                     "The changelog topic holds a record that this Weir did not write. Upgrade Weir if a newer one wrote it, or else give the store another name.");
         }
-        bytes = ByteBuffer.wrap(value);
-        int end = TOPIC + bytes.getShort(TOPIC_LENGTH);
+        bytes = value;
+        int start = value.arrayOffset() + TOPIC;
+        int end = start + bytes.getShort(TOPIC_LENGTH);
         if (bytes.getInt(PARTITION) != source.partition()
-                || !Arrays.equals(value, TOPIC, end, topic, 0, topic.length)) {
-            topic = Arrays.copyOfRange(value, TOPIC, end);
+                || !Arrays.equals(value.array(), start, end, topic, 0, topic.length)) {
+            topic = Arrays.copyOfRange(value.array(), start, end);
             source = new TopicPartition(new String(topic, UTF_8), bytes.getInt(PARTITION));
         }
         return this;

@@ -4,11 +4,15 @@ import io.weir.store.api.Offset;
 import io.weir.store.api.Progress;
 import io.weir.store.api.Table;
 import io.weir.streams.internal.support.TableAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -18,7 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +46,7 @@ final class Rounds implements AutoCloseable {
     private final Map<Integer, Long> ends = new ConcurrentHashMap<>();
     private final Deque<Map<Integer, Long>> history = new ArrayDeque<>();
     private Map<Integer, Long> trimmed = Map.of();
-    private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+    private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private @Nullable Run run;
 
     /** An open writer, and the offsets that it has reached. */
@@ -64,7 +68,7 @@ final class Rounds implements AutoCloseable {
         ends.putAll(log.offsets(partitions, OffsetSpec.latest()));
         Run current = continueOrOpen(partitions);
         trim(current.next);
-        Map<Integer, Offset> reached = read(current.writer);
+        Map<Integer, Offset> reached = read(current);
         if (reached.isEmpty()) {
             current.writer.upkeep();
             return;
@@ -109,51 +113,51 @@ final class Rounds implements AutoCloseable {
         archived.putAll(next);
         if (run == null || !run.next.equals(next)) {
             reset();
-            consumer().assign(partitions.stream().map(log::partition).toList());
-            next.forEach((partition, offset) -> consumer().seek(log.partition(partition), offset));
             run = new Run(table, new EntryWriter(opened, settings.memoryBytes(), progress), next);
         }
         return run;
     }
 
-    /** Reads up to the log's present end or the gate, and returns the partitions that moved. */
-    private Map<Integer, Offset> read(EntryWriter writer) {
-        KafkaConsumer<byte[], byte[]> reader = consumer();
+    /**
+     * Reads up to the log's present end or the gate, and returns the partitions that moved. It takes them one at a time,
+     * so that each has the whole write buffer and spills seldom.
+     */
+    private Map<Integer, Offset> read(Run current) {
         Map<TopicPartition, Long> gate = settings.isExactlyOnce() ? null : log.committedInput();
-        Map<TopicPartition, Long> unread = new HashMap<>(reader.endOffsets(reader.assignment()));
+        Map<TopicPartition, Long> readable = consumer()
+                .endOffsets(current.next.keySet().stream().map(log::partition).toList());
         Map<Integer, Offset> reached = new HashMap<>();
-        reader.resume(reader.assignment());
-        long bytes = 0;
-        for (int emptyPolls = 0; emptyPolls < MOST_EMPTY_POLLS && bytes < MOST_BYTES; ) {
-            unread.entrySet().removeIf(end -> reader.position(end.getKey()) >= end.getValue());
-            if (unread.isEmpty()) {
-                break;
-            }
-            reader.pause(reader.assignment().stream()
-                    .filter(each -> !unread.containsKey(each))
-                    .toList());
-            ConsumerRecords<byte[], byte[]> polled = reader.poll(POLL);
+        readable.forEach((partition, end) ->
+                read(current, partition, end, gate).ifPresent(offset -> reached.put(partition.partition(), offset)));
+        return reached;
+    }
+
+    private Optional<Offset> read(
+            Run current, TopicPartition partition, long end, @Nullable Map<TopicPartition, Long> gate) {
+        long start = Objects.requireNonNull(current.next.get(partition.partition()));
+        KafkaConsumer<ByteBuffer, ByteBuffer> reader = consumer();
+        reader.assign(List.of(partition));
+        reader.seek(partition, start);
+        long next = start;
+        long time = -1;
+        long bytesLeft = MOST_BYTES / current.next.size();
+        int emptyPolls = 0;
+        boolean isGated = false;
+        while (!isGated && reader.position(partition) < end && emptyPolls < MOST_EMPTY_POLLS && bytesLeft > 0) {
+            ConsumerRecords<ByteBuffer, ByteBuffer> polled = reader.poll(POLL);
             emptyPolls = polled.isEmpty() ? emptyPolls + 1 : 0;
-            for (TopicPartition partition : polled.partitions()) {
-                long next = -1;
-                long time = -1;
-                for (ConsumerRecord<byte[], byte[]> record : polled.records(partition)) {
-                    if (!passes(entry.read(record.value()), gate)) {
-                        reader.seek(partition, record.offset());
-                        unread.remove(partition);
-                        break;
-                    }
-                    writer.add(entry);
-                    next = record.offset() + 1;
-                    time = entry.time();
-                    bytes += record.serializedValueSize();
+            for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled.records(partition)) {
+                isGated = !passes(entry.read(record.value()), gate);
+                if (isGated) {
+                    break;
                 }
-                if (next >= 0) {
-                    reached.put(partition.partition(), new Offset(next, time));
-                }
+                current.writer.add(entry);
+                next = record.offset() + 1;
+                time = entry.time();
+                bytesLeft -= record.serializedValueSize();
             }
         }
-        return reached;
+        return next == start ? Optional.empty() : Optional.of(new Offset(next, time));
     }
 
     /**
@@ -188,10 +192,10 @@ final class Rounds implements AutoCloseable {
         }
     }
 
-    private KafkaConsumer<byte[], byte[]> consumer() {
+    private KafkaConsumer<ByteBuffer, ByteBuffer> consumer() {
         if (consumer == null) {
             consumer = new KafkaConsumer<>(
-                    clients.consumer(settings.store()), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+                    clients.consumer(settings.store()), new ByteBufferDeserializer(), new ByteBufferDeserializer());
         }
         return consumer;
     }

@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.format;
 
 import io.weir.store.data.Column;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads some columns of one file, in the file's order. One thread only. */
 public interface FormatReader extends AutoCloseable {
@@ -18,7 +19,16 @@ public interface FormatReader extends AutoCloseable {
      */
     default void narrow(RowHint hint) {}
 
-    /** Moves past the rows that are left out before the next read, or before the end, and returns their number. */
+    /**
+     * After any {@link #narrow} and before the first read, asks the reader to return none of these rows.
+     *
+     * @return false if it will return them all the same
+     */
+    default boolean leaveOut(RoaringBitmap deleted) {
+        return false;
+    }
+
+    /** Moves past the rows that are left out before the next read, or before the end. Returns all left out since its last call. */
     default long skip() {
         return 0;
     }

@@ -26,8 +26,6 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /** Writes one file, holding one stripe. One thread only. */
 public final class OrcWriter implements FormatWriter {
-    private static final long STRIPE_BYTES = 32 << 20;
-
     /** Each column has a few buffers of this size. */
     private static final int BUFFER_BYTES = 32 << 10;
 
@@ -127,12 +125,12 @@ public final class OrcWriter implements FormatWriter {
         OrcConf.ROWS_BETWEEN_CHECKS.setInt(settings, 1);
         return OrcFile.writerOptions(settings)
                 .compress(codec(encoding))
-                .stripeSize(STRIPE_BYTES)
+                .stripeSize(encoding.blockBytes())
                 .bufferSize(BUFFER_BYTES)
                 .blockPadding(false)
                 .useUTCTimestamp(true)
                 // The default manager is shared by all writers, and would keep an abandoned one for ever.
-                .memory(new MemoryManagerImpl(STRIPE_BYTES));
+                .memory(new MemoryManagerImpl(encoding.blockBytes()));
     }
 
     private static CompressionKind codec(Encoding encoding) {

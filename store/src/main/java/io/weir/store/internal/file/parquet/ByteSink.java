@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.api.WeirException;
+import io.weir.store.internal.memory.SpareArrays;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -23,6 +24,22 @@ final class ByteSink extends OutputStream {
     ByteSink clear() {
         size = 0;
         return this;
+    }
+
+    /** Empties it, for content of this length. What {@link #bytes} returned before may not be touched again. */
+    void clearFor(int length) {
+        if (length > bytes.length - Words.SLACK && length <= MAX_SIZE) {
+            giveBack();
+            bytes = SpareArrays.bytes(length + Words.SLACK);
+        }
+        size = 0;
+    }
+
+    /** Empties it, and hands its array on to other work. */
+    void giveBack() {
+        SpareArrays.giveBack(bytes);
+        bytes = new byte[Words.SLACK];
+        size = 0;
     }
 
     void truncate(int newSize) {
@@ -85,10 +102,6 @@ final class ByteSink extends OutputStream {
         } catch (IOException e) {
             throw new WeirException(WeirException.Kind.INTERNAL, "Cannot encode Parquet metadata.", e);
         }
-    }
-
-    byte[] toArray() {
-        return Arrays.copyOf(bytes, size);
     }
 
     /** A call to one of the writing methods of {@link Util}. */

@@ -3,6 +3,7 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
+import io.weir.store.internal.memory.SpareArrays;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 
@@ -77,8 +78,27 @@ final class BytesDecoder implements ValueDecoder {
     }
 
     @Override
+    public void read(Column into, Survivors kept) {
+        if (current instanceof Ids) {
+            ids.dropAllBut(kept);
+            ids.read((BytesColumn) into, kept.size());
+        } else if (current instanceof Run && run.gap > 0) {
+            run.readEach((BytesColumn) into, kept);
+        } else {
+            ValueDecoder.super.read(into, kept);
+        }
+    }
+
+    @Override
     public void skip(int count) {
         current.skip(count);
+    }
+
+    @Override
+    public void giveBack() {
+        page.giveBack();
+        run.offsets = SpareArrays.giveBack(run.offsets);
+        ids.ids = SpareArrays.giveBack(ids.ids);
     }
 
     /** The rest of a page, in one of the forms that it can take. */
@@ -92,7 +112,7 @@ final class BytesDecoder implements ValueDecoder {
 
     /** Values that lie end to end, as in a column, or each behind its length. */
     private static final class Run implements ByteStrings {
-        private static final int STRIDE = 32;
+        private static final int STRIDE = 64;
 
         private byte[] bytes = new byte[0];
         private int[] offsets = new int[0];
@@ -104,14 +124,15 @@ final class BytesDecoder implements ValueDecoder {
         Run loadPlain(ByteSource in, int count, int fixedLength) {
             reset(in, count);
             gap = fixedLength > 0 ? 0 : Integer.BYTES;
-            int end = offsets[0];
+            int limit = offsets[0] + in.remaining();
+            int at = offsets[0];
             for (int i = 1; i <= count; i++) {
-                int length = fixedLength > 0 ? fixedLength : in.readInt();
-                in.take(length);
-                end += length;
-                offsets[i] = end;
+                int length = fixedLength > 0 ? fixedLength : Words.getInt(bytes, at);
+                Malformed.unless(length >= 0 && length <= limit - gap - at, "a page ends early");
+                at += gap + length;
+                offsets[i] = at - gap * i;
             }
-            Malformed.unless(in.remaining() == 0, "a page has the wrong size");
+            Malformed.unless(at == limit, "a page has the wrong size");
             return this;
         }
 
@@ -130,7 +151,7 @@ final class BytesDecoder implements ValueDecoder {
 
         private void reset(ByteSource in, int count) {
             bytes = in.bytes();
-            offsets = Scratch.atLeast(offsets, count + 1);
+            offsets = SpareArrays.atLeast(offsets, count + 1);
             offsets[0] = in.take(0);
             gap = 0;
             position = 0;
@@ -166,21 +187,37 @@ final class BytesDecoder implements ValueDecoder {
             position += count;
         }
 
-        /** Most values are short, and a few words cost less than a call to copy them exactly. */
-        private void copyEach(int count, byte[] into, int shift) {
-            byte[] source = bytes;
-            for (int i = position; i < position + count; i++) {
-                int from = offsets[i] + gap * (i + 1);
-                int to = offsets[i] + shift;
-                int length = offsets[i + 1] - offsets[i];
-                if (length <= STRIDE && from <= source.length - STRIDE) {
-                    for (int word = 0; word < STRIDE; word += Long.BYTES) {
-                        Words.putLong(into, to + word, Words.getLong(source, from + word));
-                    }
-                } else {
-                    System.arraycopy(source, from, into, to, length);
-                }
+        /** For values that do not lie end to end, and so gain nothing from being neighbours. */
+        void readEach(BytesColumn into, Survivors kept) {
+            into.reserve(kept.size(), Math.addExact((int) byteLength(kept.stretch()), STRIDE));
+            byte[] target = into.bytes();
+            int[] ends = into.offsets();
+            int row = into.size();
+            int end = ends[row];
+            for (int i = 0; i < kept.size(); i++) {
+                end += copy(position + kept.row(i), target, end);
+                ends[row + i + 1] = end;
             }
+            into.advance(kept.size());
+            position += kept.stretch();
+        }
+
+        private void copyEach(int count, byte[] into, int shift) {
+            for (int i = position; i < position + count; i++) {
+                copy(i, into, offsets[i] + shift);
+            }
+        }
+
+        /** Returns the value's length. Most are short, and a copy of fixed length has no branch to mispredict. */
+        private int copy(int value, byte[] into, int to) {
+            int from = offsets[value] + gap * (value + 1);
+            int length = offsets[value + 1] - offsets[value];
+            if (length <= STRIDE && from <= bytes.length - STRIDE) {
+                System.arraycopy(bytes, from, into, to, STRIDE);
+            } else {
+                System.arraycopy(bytes, from, into, to, length);
+            }
+            return length;
         }
     }
 
@@ -203,7 +240,7 @@ final class BytesDecoder implements ValueDecoder {
         }
 
         Ids load(ByteSource in, int count) {
-            ids = Scratch.atLeast(ids, count);
+            ids = SpareArrays.atLeast(ids, count);
             position = 0;
             ValueDecoder.decodeIds(in, ids, count);
             int outside = 0;
@@ -213,6 +250,15 @@ final class BytesDecoder implements ValueDecoder {
             }
             Malformed.unless(outside >= 0, "a value is not in its dictionary");
             return this;
+        }
+
+        /** Closes the survivors up at the end of their stretch, and moves to the first. */
+        void dropAllBut(Survivors kept) {
+            int first = position + kept.stretch() - kept.size();
+            for (int i = kept.size() - 1; i >= 0; i--) {
+                ids[first + i] = ids[position + kept.row(i)];
+            }
+            position = first;
         }
 
         @Override

@@ -31,6 +31,7 @@ final class ChunkWriter {
 
     private final Leaf leaf;
     private final ParquetConfig config;
+    private final HeldPages held;
     private final ChunkStatistics statistics;
     private final List<Page> pages = new ArrayList<>();
     private final Map<Encoding, Integer> pagesByEncoding = new EnumMap<>(Encoding.class);
@@ -44,9 +45,10 @@ final class ChunkWriter {
     /** Whether every page so far uses the dictionary. After one that does not, none does. */
     private boolean encodesIds;
 
-    ChunkWriter(Leaf leaf, ParquetConfig config) {
+    ChunkWriter(Leaf leaf, ParquetConfig config, HeldPages held) {
         this.leaf = leaf;
         this.config = config;
+        this.held = held;
         this.statistics = new ChunkStatistics(leaf);
     }
 
@@ -158,11 +160,12 @@ final class ChunkWriter {
         header.setUncompressed_page_size(scratch.page.size())
                 .setCompressed_page_size(stored.size())
                 .setCrc(Words.crc(stored.bytes(), 0, stored.size()));
-        byte[] body = stored.toArray();
+        int bodySize = stored.size();
+        long body = held.add(stored);
         scratch.page.clear().writeStructure(out -> Util.writePageHeader(header, out));
-        Page page = new Page(scratch.page.toArray(), body, rows);
+        Page page = new Page(held.add(scratch.page), scratch.page.size(), body, bodySize, rows);
         storedBytes += page.size();
-        expandedBytes += (long) page.header.length + header.getUncompressed_page_size();
+        expandedBytes += (long) page.headerSize + header.getUncompressed_page_size();
         return page;
     }
 
@@ -189,13 +192,13 @@ final class ChunkWriter {
         if (dictionary != null) {
             metadata.setDictionary_page_offset(file.position());
             metadata.addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));
-            dictionaryPage(dictionary.entries(), scratch).writeTo(file, scratch);
+            dictionaryPage(dictionary.entries(), scratch).writeTo(file, held, scratch);
         }
         metadata.setData_page_offset(file.position());
         OffsetIndex offsets = new OffsetIndex();
         for (Page page : pages) {
             offsets.addToPage_locations(new PageLocation(file.position(), page.size(), page.firstRow));
-            page.writeTo(file, scratch);
+            page.writeTo(file, held, scratch);
         }
         describeEncodings(metadata);
         metadata.setTotal_compressed_size(storedBytes).setTotal_uncompressed_size(expandedBytes);
@@ -216,24 +219,15 @@ final class ChunkWriter {
         metadata.setEncodings(new ArrayList<>(encodings));
     }
 
-    private static final class Page {
-        private final byte[] header;
-        private final byte[] body;
-        private final long firstRow;
-
-        Page(byte[] header, byte[] body, long firstRow) {
-            this.header = header;
-            this.body = body;
-            this.firstRow = firstRow;
-        }
-
+    /** Where the two parts of a page lie among the held ones. */
+    private record Page(long header, int headerSize, long body, int bodySize, long firstRow) {
         int size() {
-            return header.length + body.length;
+            return headerSize + bodySize;
         }
 
-        void writeTo(FileSink file, Scratch scratch) {
-            file.write(header, scratch);
-            file.write(body, scratch);
+        void writeTo(FileSink file, HeldPages held, Scratch scratch) {
+            held.writeTo(file, header, headerSize, scratch);
+            held.writeTo(file, body, bodySize, scratch);
         }
     }
 }

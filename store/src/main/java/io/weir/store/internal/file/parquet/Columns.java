@@ -3,7 +3,6 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.ListColumn;
-import io.weir.store.data.LongColumn;
 import io.weir.store.data.RowColumn;
 
 /** Measures and walks columns of any layout. */
@@ -31,24 +30,6 @@ final class Columns {
             return sum;
         }
         return 8L * (to - from);
-    }
-
-    /** The bytes of the arrays behind a column. */
-    static long retainedBytes(Column column) {
-        if (column instanceof BytesColumn bytes) {
-            return 4L * bytes.offsets().length + bytes.bytes().length;
-        }
-        if (column instanceof ListColumn list) {
-            return 4L * list.offsets().length + retainedBytes(list.elements());
-        }
-        if (column instanceof RowColumn row) {
-            long sum = 0;
-            for (int i = 0; i < memberCount(row); i++) {
-                sum += retainedBytes(row.member(i));
-            }
-            return sum;
-        }
-        return 8L * ((LongColumn) column).values().length;
     }
 
     /** Whether a column has {@code size} rows, and everything nested in it has as many as it should. */

@@ -4,6 +4,7 @@ import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.data.LongColumn;
+import io.weir.store.internal.memory.Footprint;
 import java.util.Arrays;
 
 /** Numbers the distinct values of one chunk, for as long as they are few. */
@@ -35,7 +36,7 @@ final class Dictionary {
     }
 
     long retainedBytes() {
-        return Columns.retainedBytes(entries) + 8L * tags.length + 2L * slots.length;
+        return Footprint.of(entries) + 8L * tags.length + 2L * slots.length;
     }
 
     /** Finds the id of each value. If that does not pay, adds nothing, returns false and must not be called again. */

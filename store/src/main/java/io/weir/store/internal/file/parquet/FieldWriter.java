@@ -3,6 +3,7 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.internal.file.format.ColumnBounds;
+import io.weir.store.internal.memory.Footprint;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +16,17 @@ final class FieldWriter {
     private final DataType type;
     private final List<Leaf> leaves;
     private final ParquetConfig config;
+    private final HeldPages held;
     private final List<ChunkWriter> chunks = new ArrayList<>();
     private @Nullable Column pending;
     private @Nullable Range range;
     private long nulls;
 
-    FieldWriter(DataType type, List<Leaf> leaves, ParquetConfig config) {
+    FieldWriter(DataType type, List<Leaf> leaves, ParquetConfig config, HeldPages held) {
         this.type = type;
         this.leaves = leaves;
         this.config = config;
+        this.held = held;
     }
 
     void write(Column column, int from, int to) {
@@ -70,7 +73,7 @@ final class FieldWriter {
         if (pending != null && pending.size() > 0) {
             addPage(pending, 0, pending.size());
             pending.clear();
-            if (Columns.retainedBytes(pending) > 4L * PAGE_BYTES) {
+            if (Footprint.of(pending) > 4L * PAGE_BYTES) {
                 pending = null;
             }
         }
@@ -78,7 +81,7 @@ final class FieldWriter {
 
     private void addPage(Column column, int from, int to) {
         if (chunks.isEmpty()) {
-            leaves.forEach(leaf -> chunks.add(new ChunkWriter(leaf, config)));
+            leaves.forEach(leaf -> chunks.add(new ChunkWriter(leaf, config, held)));
         }
         try (Scratch scratch = Scratch.borrow()) {
             for (ChunkWriter chunk : chunks) {
@@ -122,7 +125,7 @@ final class FieldWriter {
     }
 
     long retainedBytes() {
-        long bytes = pending == null ? 0 : Columns.retainedBytes(pending);
+        long bytes = pending == null ? 0 : Footprint.of(pending);
         for (int i = 0; i < chunks.size(); i++) {
             bytes += chunks.get(i).retainedBytes();
         }

@@ -58,18 +58,14 @@ final class FileSink implements AutoCloseable {
         }
     }
 
-    void write(byte[] bytes, Scratch scratch) {
-        write(bytes, bytes.length, scratch);
-    }
-
-    private void write(byte[] bytes, int length, Scratch scratch) {
+    void write(byte[] bytes, int start, int length, Scratch scratch) {
         if (length > GATHERED_BYTES - scratch.file.size()) {
             flush(scratch);
         }
         if (length > GATHERED_BYTES) {
-            output().write(bytes, 0, length);
+            output().write(bytes, start, length);
         } else {
-            scratch.file.write(bytes, 0, length);
+            scratch.file.write(bytes, start, length);
         }
         position += length;
     }
@@ -117,10 +113,10 @@ final class FileSink implements AutoCloseable {
             }
             chunk.setOffset_index_offset(position + columnIndexes.size() + chunk.getOffset_index_offset());
         }
-        write(columnIndexes.bytes(), columnIndexes.size(), scratch);
-        write(offsetIndexes.bytes(), offsetIndexes.size(), scratch);
+        write(columnIndexes.bytes(), 0, columnIndexes.size(), scratch);
+        write(offsetIndexes.bytes(), 0, offsetIndexes.size(), scratch);
         Footer.write(schema, rowGroups, scratch.page.clear());
-        write(scratch.page.bytes(), scratch.page.size(), scratch);
+        write(scratch.page.bytes(), 0, scratch.page.size(), scratch);
         flush(scratch);
         output().finish();
     }

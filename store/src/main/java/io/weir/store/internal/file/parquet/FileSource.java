@@ -1,7 +1,6 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.api.Storage;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -65,7 +64,7 @@ final class FileSource implements AutoCloseable {
         byte[] small = whole();
         return small != null
                 ? new ByteArrayInputStream(small, (int) start, (int) length)
-                : new BufferedInputStream(new RangeStream(start, start + length), (int) Math.min(length, readAhead));
+                : new RangeStream(input, start, start + length, (int) Math.min(length, readAhead));
     }
 
     private byte @Nullable [] whole() {
@@ -80,32 +79,5 @@ final class FileSource implements AutoCloseable {
     @Override
     public void close() {
         input.close();
-    }
-
-    private final class RangeStream extends InputStream {
-        private final long end;
-        private long position;
-
-        RangeStream(long start, long end) {
-            this.position = start;
-            this.end = end;
-        }
-
-        @Override
-        public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) {
-            if (position == end) {
-                return -1;
-            }
-            int taken = (int) Math.min(length, end - position);
-            input.read(position, into, offset, taken);
-            position += taken;
-            return taken;
-        }
     }
 }

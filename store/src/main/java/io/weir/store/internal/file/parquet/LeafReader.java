@@ -88,7 +88,37 @@ final class LeafReader {
 
     /** Appends at most {@link #rowsInPage} rows to the leaf's top-level column among {@code into}. */
     void read(Column[] into, int rows, Scratch scratch) throws IOException {
+        readRows(leaf.columns(into[leaf.field()]), rows, scratch);
+    }
+
+    /** Like the other method, but leaves out the deleted rows. */
+    void read(Column[] into, Survivors kept, Scratch scratch) throws IOException {
+        if (values != null && leaf.path().size() == 1 && definitions.isAllMax()) {
+            values.read(into[leaf.field()], kept);
+            position += kept.stretch();
+            rowsLeft -= kept.stretch();
+            row += kept.stretch();
+            return;
+        }
         Column[] columns = leaf.columns(into[leaf.field()]);
+        for (int run = 0; run < kept.runCount(); run++) {
+            if (kept.keptIn(run) > 0) {
+                readRows(columns, kept.keptIn(run), scratch);
+            }
+            seek(row + kept.deletedAfter(run), scratch);
+        }
+    }
+
+    /** Hands its memory on to other work, after the last row. */
+    void giveBack() {
+        definitions.giveBack();
+        repetitions.giveBack();
+        if (values != null) {
+            values.giveBack();
+        }
+    }
+
+    private void readRows(Column[] columns, int rows, Scratch scratch) throws IOException {
         readUpTo(repetitions.skipRows(rows, position, entries), columns);
         rowsLeft -= rows;
         row += rows;

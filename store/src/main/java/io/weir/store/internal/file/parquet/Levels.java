@@ -1,5 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
+import io.weir.store.internal.memory.SpareArrays;
+
 /** The definition or repetition levels of one page. */
 final class Levels {
     private final int max;
@@ -16,13 +18,22 @@ final class Levels {
         int width = BitPacking.width(max);
         allMax = max == 0 || count == 0 || Rle.isRun(in, max, count, width);
         if (!allMax) {
-            levels = Scratch.atLeast(levels, count);
+            levels = SpareArrays.atLeast(levels, count);
             Rle.decode(in, width, levels, count);
         }
     }
 
+    void giveBack() {
+        levels = SpareArrays.giveBack(levels);
+    }
+
     int get(int entry) {
         return allMax ? max : levels[entry];
+    }
+
+    /** Whether the page is known to have only the highest level. */
+    boolean isAllMax() {
+        return allMax;
     }
 
     /** How many of the entries have this level. */

@@ -2,6 +2,7 @@ package io.weir.store.internal.file.parquet;
 
 import io.weir.store.data.Column;
 import io.weir.store.data.LongColumn;
+import io.weir.store.internal.memory.SpareArrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.format.Encoding;
@@ -38,7 +39,7 @@ final class LongDecoder implements ValueDecoder {
 
     @Override
     public void loadPage(Encoding encoding, ByteSource in, int count, Scratch scratch) {
-        values = Scratch.atLeast(values, count);
+        values = SpareArrays.atLeast(values, count);
         position = 0;
         switch (encoding) {
             case PLAIN -> readPlain(in, values, count);
@@ -117,7 +118,22 @@ final class LongDecoder implements ValueDecoder {
     }
 
     @Override
+    public void read(Column into, Survivors kept) {
+        int start = into.size();
+        long[] column = ((LongColumn) into).extend(kept.size());
+        for (int i = 0; i < kept.size(); i++) {
+            column[start + i] = values[position + kept.row(i)];
+        }
+        position += kept.stretch();
+    }
+
+    @Override
     public void skip(int count) {
         position += count;
+    }
+
+    @Override
+    public void giveBack() {
+        values = SpareArrays.giveBack(values);
     }
 }

@@ -54,7 +54,7 @@ final class PageReader {
         ByteSource stored = fetch(in, header, scratch.compressed.clear());
         int size = header.getUncompressed_page_size();
         Malformed.unless(size >= 0 && size <= chunk.getTotal_uncompressed_size(), "a page's size is out of range");
-        buffer.clear();
+        buffer.clearFor(size);
         if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
             return secondVersion(header.getData_page_header_v2(), stored, size, buffer, scratch.codecs);
         }

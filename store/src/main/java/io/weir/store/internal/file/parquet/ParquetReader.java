@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads one file from start to end, holding one page of each wanted column. One thread only. */
 public final class ParquetReader implements FormatReader {
@@ -62,6 +63,12 @@ public final class ParquetReader implements FormatReader {
     @Override
     public void narrow(RowHint hint) {
         rows = stream(new RowSieve(file, metadata, hint, wanted));
+    }
+
+    @Override
+    public boolean leaveOut(RoaringBitmap deleted) {
+        rows.leaveOut(deleted);
+        return true;
     }
 
     @Override

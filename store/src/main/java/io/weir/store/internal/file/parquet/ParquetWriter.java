@@ -16,6 +16,7 @@ public final class ParquetWriter implements FormatWriter {
     private final ParquetConfig config;
     private final List<SchemaElement> schema;
     private final FileSink file;
+    private final HeldPages held = new HeldPages();
     private FieldWriter[] fields;
     private long rows;
     private long bufferedRows;
@@ -34,7 +35,7 @@ public final class ParquetWriter implements FormatWriter {
                 .leaves()
                 .forEach(leaf -> leaves.get(leaf.field()).add(leaf));
         this.fields = new FieldWriter[fields.size()];
-        Arrays.setAll(this.fields, i -> new FieldWriter(fields.get(i).type(), leaves.get(i), config));
+        Arrays.setAll(this.fields, i -> new FieldWriter(fields.get(i).type(), leaves.get(i), config, held));
     }
 
     @Override
@@ -73,7 +74,7 @@ public final class ParquetWriter implements FormatWriter {
     /** The heap held for rows. {@link #flushRowGroup} gives back all but what the footer needs. */
     @Override
     public long bufferedBytes() {
-        long bytes = file.retainedBytes();
+        long bytes = file.retainedBytes() + held.unusedBytes();
         for (FieldWriter field : fields) {
             bytes += field.retainedBytes();
         }
@@ -120,6 +121,7 @@ public final class ParquetWriter implements FormatWriter {
                 field.writeTo(file, scratch);
             }
             file.endRowGroup(bufferedRows);
+            held.clear();
             bufferedRows = 0;
         }
     }
@@ -135,6 +137,7 @@ public final class ParquetWriter implements FormatWriter {
     public void close() {
         usable = false;
         fields = new FieldWriter[0];
+        held.clear();
         file.close();
     }
 }

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Decodes some fields of some row groups: all their rows, or the chosen ones. It holds one page of each leaf. */
 final class RowStream {
@@ -31,6 +32,10 @@ final class RowStream {
 
     private long rangeEnd;
 
+    private @Nullable Survivors survivors;
+    /** The rows that were passed over since the last {@link #skip}. */
+    private long passed;
+
     /** Picks the rows to read, one group after the other. */
     @FunctionalInterface
     interface Chooser {
@@ -50,26 +55,24 @@ final class RowStream {
         this.chooser = chooser;
     }
 
-    /** Moves to the next chosen row, or to the end, and returns how many rows that passed over. */
-    long skip() throws IOException {
-        long before = groupStart + row;
-        while (row == rangeEnd && (row < groupRows || openNextGroup())) {
-            BitSet rows = chosen;
-            int start = rows == null ? 0 : rows.nextSetBit((int) row);
-            row = start < 0 ? groupRows : start;
-            rangeEnd = rows == null || start < 0 ? groupRows : rows.nextClearBit(start);
-        }
-        return groupStart + row - before;
+    /** Before the first read, names rows that no read returns. */
+    void leaveOut(RoaringBitmap deleted) {
+        survivors = new Survivors(deleted);
     }
 
-    /** Appends rows that follow each other in the file, after a {@link #skip}. Returns 0 only at the end. */
+    /** Moves to the next chosen row, or to the end, and returns how many rows were passed over since the last call. */
+    long skip() throws IOException {
+        toChosenRow();
+        long rows = passed;
+        passed = 0;
+        return rows;
+    }
+
+    /** Appends rows that follow each other in the file but for deleted ones, after a {@link #skip}. Returns 0 only at the end. */
     int read(Column[] into, int maxRows) throws IOException {
         int[] sizes = new int[fieldCount];
         Arrays.setAll(sizes, i -> into[i].size());
-        int rows;
-        try (Scratch scratch = Scratch.borrow()) {
-            rows = readLeaves(into, maxRows, scratch);
-        }
+        int rows = readSurvivors(into, maxRows);
         missing.forEach(field -> appendNulls(field, into, rows));
         for (int i = 0; i < fieldCount; i++) {
             Malformed.unless(Columns.hasSize(into[i], sizes[i] + rows), "the parts of a nested column disagree");
@@ -77,7 +80,32 @@ final class RowStream {
         return rows;
     }
 
+    private int readSurvivors(Column[] into, int maxRows) throws IOException {
+        try (Scratch scratch = Scratch.borrow()) {
+            int rows = readLeaves(into, maxRows, scratch);
+            while (rows == 0 && survivors != null && toChosenRow()) {
+                rows = readLeaves(into, maxRows, scratch);
+            }
+            return rows;
+        }
+    }
+
+    /** False at the end. */
+    private boolean toChosenRow() throws IOException {
+        long before = groupStart + row;
+        while (row == rangeEnd && (row < groupRows || openNextGroup())) {
+            BitSet rows = chosen;
+            int start = rows == null ? 0 : rows.nextSetBit((int) row);
+            row = start < 0 ? groupRows : start;
+            rangeEnd = rows == null || start < 0 ? groupRows : rows.nextClearBit(start);
+        }
+        passed += groupStart + row - before;
+        return row < rangeEnd;
+    }
+
+    /** Goes through at most {@code maxRows} rows, and returns how many of them it has appended. */
     private int readLeaves(Column[] into, int maxRows, Scratch scratch) throws IOException {
+        int appended = 0;
         int done = 0;
         long room = CALL_BYTES;
         while (done < maxRows && hasRows()) {
@@ -91,26 +119,24 @@ final class RowStream {
             if (bytes > room && done > 0) {
                 break;
             }
-            readRows(into, rows, scratch);
+            appended += readRows(into, rows, scratch);
             done += rows;
             room -= bytes;
             if (rows < available) {
                 break;
             }
         }
-        return done;
+        return appended;
     }
 
     /** Where every row is read there are no gaps, so one call may go on into the next group. */
     private boolean hasRows() throws IOException {
-        if (row == rangeEnd && chooser.equals(Chooser.ALL)) {
-            skip();
-        }
-        return row < rangeEnd;
+        return row < rangeEnd || (chooser.equals(Chooser.ALL) && toChosenRow());
     }
 
     private boolean openNextGroup() throws IOException {
         if (nextRowGroup == rowGroups.size()) {
+            leaves.forEach(LeafReader::giveBack);
             return false;
         }
         RowGroup group = rowGroups.get(nextRowGroup++);
@@ -151,12 +177,24 @@ final class RowStream {
         return bytes;
     }
 
-    private void readRows(Column[] into, int rows, Scratch scratch) throws IOException {
+    /** Returns how many of the rows are not deleted. */
+    private int readRows(Column[] into, int rows, Scratch scratch) throws IOException {
+        if (survivors != null) {
+            survivors.find(groupStart + row, rows);
+        }
+        Survivors some = survivors == null || survivors.size() == rows ? null : survivors;
         row += rows;
         for (LeafReader leaf : leaves) {
-            leaf.read(into, rows, scratch);
+            if (some == null) {
+                leaf.read(into, rows, scratch);
+            } else {
+                leaf.read(into, some, scratch);
+            }
             Malformed.unless(row < groupRows || leaf.isAtEndOfChunk(), "a column has too many values");
         }
+        int kept = some == null ? rows : some.size();
+        passed += rows - kept;
+        return kept;
     }
 
     private static void appendNulls(Layout.Missing field, Column[] into, int rows) {

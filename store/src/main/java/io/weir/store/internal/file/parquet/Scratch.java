@@ -1,5 +1,6 @@
 package io.weir.store.internal.file.parquet;
 
+import io.weir.store.internal.memory.SpareArrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
@@ -27,22 +28,13 @@ final class Scratch implements AutoCloseable {
     }
 
     int[] ints(int count) {
-        ints = atLeast(ints, count);
+        ints = SpareArrays.atLeast(ints, count);
         return ints;
     }
 
     long[] longs(int count) {
-        longs = atLeast(longs, count);
+        longs = SpareArrays.atLeast(longs, count);
         return longs;
-    }
-
-    /** The array if it is long enough, or else a new, empty one. */
-    static int[] atLeast(int[] array, int length) {
-        return array.length >= length ? array : new int[length];
-    }
-
-    static long[] atLeast(long[] array, int length) {
-        return array.length >= length ? array : new long[length];
     }
 
     private long retainedBytes() {

@@ -6,6 +6,7 @@ import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.data.ListColumn;
 import io.weir.store.data.LongColumn;
+import io.weir.store.internal.memory.Footprint;
 import java.util.Arrays;
 
 /** Flattens rows into one leaf's entries: their levels, and the values that are not null. */
@@ -52,7 +53,7 @@ final class Shredder {
     }
 
     long retainedBytes() {
-        return 12L * definitions.length + Columns.retainedBytes(longs) + Columns.retainedBytes(bytes);
+        return 12L * definitions.length + Footprint.of(longs) + Footprint.of(bytes);
     }
 
     /** A top-level column needs no walk: its levels are its null flags. */

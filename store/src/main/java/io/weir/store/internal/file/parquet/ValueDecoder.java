@@ -34,6 +34,17 @@ sealed interface ValueDecoder permits LongDecoder, BytesDecoder, WideDecoder {
     /** Passes over the next values. */
     void skip(int count);
 
+    /** Appends some of the next values, and passes over the others. */
+    default void read(Column into, Survivors kept) {
+        for (int run = 0; run < kept.runCount(); run++) {
+            read(into, kept.keptIn(run));
+            skip(kept.deletedAfter(run));
+        }
+    }
+
+    /** Hands its memory on to other work, after the last page. */
+    void giveBack();
+
     /** Decodes dictionary ids, which are checked when they are looked up. */
     static void decodeIds(ByteSource in, int[] into, int count) {
         Rle.decode(in, in.readByte(), into, count);

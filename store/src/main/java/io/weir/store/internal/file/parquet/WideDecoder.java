@@ -69,4 +69,9 @@ final class WideDecoder implements ValueDecoder {
     public void skip(int count) {
         stored.skip(count);
     }
+
+    @Override
+    public void giveBack() {
+        stored.giveBack();
+    }
 }

@@ -69,6 +69,7 @@ class PaimonInteropTest {
         byte[] file = new PaimonFiles(folder, fields).write(columns, CODECS.get((int) seed % 6), options);
 
         TestFiles.assertSame(TestFiles.read(file, fields), columns);
+        TestFiles.assertLeavesOut(file, fields, columns, data.random());
     }
 
     @ParameterizedTest

@@ -74,7 +74,7 @@ class ParquetReaderTest {
         RowGroup rowGroup = new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), file.size() - 4, 3);
         Footer.write(SchemaElements.of(fields), List.of(rowGroup), file);
 
-        assertThat(TestFiles.values(TestFiles.read(file.toArray(), fields)[0]))
+        assertThat(TestFiles.values(TestFiles.read(Arrays.copyOf(file.bytes(), file.size()), fields)[0]))
                 .containsExactly(List.of(0), List.of(1, 2, 3, 4, 5), List.of(6));
     }
 
@@ -189,7 +189,7 @@ class ParquetReaderTest {
         relabelled.write(file, 0, file.length);
         Footer.write(footer.getSchema(), footer.getRow_groups(), relabelled);
 
-        assertThatThrownBy(() -> TestFiles.read(relabelled.toArray(), fields))
+        assertThatThrownBy(() -> TestFiles.read(Arrays.copyOf(relabelled.bytes(), relabelled.size()), fields))
                 .hasMessageContainingAll(TestFiles.PATH, "BROTLI")
                 .extracting("kind")
                 .isEqualTo(WeirException.Kind.UNSUPPORTED);

@@ -68,6 +68,7 @@ class RoundTripTest {
         assertThat(written.size()).isEqualTo(file.length);
         assertThat(written.rows()).isEqualTo(rows);
         TestFiles.assertSame(TestFiles.read(file, fields), columns);
+        TestFiles.assertLeavesOut(file, fields, columns, random);
         for (int i = 0; i < columns.length; i++) {
             assertExact(written.columns().get(i), columns[i]);
         }

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Writes and reads whole files, and compares their content. */
 final class TestFiles {
@@ -77,6 +78,33 @@ final class TestFiles {
             } while (rows > 0);
         }
         return columns;
+    }
+
+    /** Checks a read that leaves out single rows, long stretches or nearly all. */
+    static void assertLeavesOut(byte[] file, List<Field> fields, Column[] all, Random random) {
+        RoaringBitmap deleted = new RoaringBitmap();
+        Column[] expected = Column.of(fields);
+        int longestKept = 1 << random.nextInt(12);
+        int longestDeleted = 1 << random.nextInt(12);
+        for (int row = 0; row < all[0].size(); ) {
+            int gap = Math.min(all[0].size(), row + random.nextInt(longestKept + 1));
+            for (int i = 0; i < all.length; i++) {
+                expected[i].appendRange(all[i], row, gap);
+            }
+            row = Math.min(all[0].size(), gap + 1 + random.nextInt(longestDeleted));
+            deleted.add((long) gap, row);
+        }
+        Column[] columns = Column.of(fields);
+        long leftOut = 0;
+        try (ParquetReader reader = open(file, fields)) {
+            assertThat(reader.leaveOut(deleted)).isTrue();
+            while (reader.read(columns, 1 + random.nextInt(1 << random.nextInt(14))) > 0) {
+                leftOut += reader.skip();
+            }
+            leftOut += reader.skip();
+        }
+        assertSame(columns, expected);
+        assertThat(leftOut).isEqualTo(deleted.getLongCardinality());
     }
 
     static FileMetaData footer(byte[] file) {
