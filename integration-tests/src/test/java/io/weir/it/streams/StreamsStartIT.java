@@ -26,7 +26,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -120,6 +123,28 @@ class StreamsStartIT {
                     .hasSize(50);
 
             catchUp(scenario, true);
+            scenario.verify();
+        }
+    }
+
+    @Test
+    void archivesBeyondAnAbortedTransactionOfManyFetches() throws Exception {
+        try (Scenario scenario = Scenario.local(SharedBroker.KAFKA, StreamsConfig.EXACTLY_ONCE_V2, folder)) {
+            catchUp(scenario, false);
+            try (KafkaProducer<byte[], byte[]> crashed = new KafkaProducer<>(
+                    Map.of("bootstrap.servers", scenario.broker(), "transactional.id", scenario.id + "-crashed"),
+                    new ByteArraySerializer(),
+                    new ByteArraySerializer())) {
+                crashed.initTransactions();
+                crashed.beginTransaction();
+                for (int i = 0; i < 80; i++) {
+                    crashed.send(new ProducerRecord<>(scenario.changelog(), 0, new byte[1], new byte[400_000]));
+                }
+                crashed.flush();
+                crashed.abortTransaction();
+            }
+
+            catchUp(scenario, false);
             scenario.verify();
         }
     }

@@ -59,7 +59,10 @@ public final class LogEntry {
 
     /** The same for a value on the heap that begins at its buffer's start. */
     LogEntry read(@Nullable ByteBuffer value) {
-        if (value == null || value.limit() < TOPIC || value.get(0) != VERSION) {
+        if (value == null
+                || value.limit() < TOPIC
+                || value.get(0) != VERSION
+                || value.limit() < TOPIC + Short.toUnsignedInt(value.getShort(TOPIC_LENGTH))) {
             throw new LogMismatchException(
                     "The changelog topic holds a record that this Weir did not write. Upgrade Weir if a newer one wrote it, or else give the store another name.");
         }

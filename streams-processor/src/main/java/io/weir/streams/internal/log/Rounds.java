@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,11 +48,15 @@ final class Rounds implements AutoCloseable {
     private final Map<Integer, Long> ends = new ConcurrentHashMap<>();
     private final Deque<Map<Integer, Long>> history = new ArrayDeque<>();
     private Map<Integer, Long> trimmed = Map.of();
-    private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private @Nullable KafkaConsumer<?, ?> consumer;
     private @Nullable Run run;
 
-    /** An open writer, and the offsets that it has reached. */
-    private record Run(Table table, EntryWriter writer, Map<Integer, Long> next) {}
+    /**
+     * An open writer, and the offsets that it has reached.
+     *
+     * @param unread where reading goes on, which is beyond {@code next} after aborted records and transactions' markers
+     */
+    private record Run(Table table, EntryWriter writer, Map<Integer, Long> next, Map<Integer, Long> unread) {}
 
     Rounds(TableAddress.Opened opened, Changelog log, ClientSettings clients, Archiver.Settings settings) {
         this.opened = opened;
@@ -113,7 +119,7 @@ final class Rounds implements AutoCloseable {
         archived.putAll(next);
         if (run == null || !run.next.equals(next)) {
             reset();
-            run = new Run(table, new EntryWriter(opened, settings.memoryBytes(), progress), next);
+            run = new Run(table, new EntryWriter(opened, settings.memoryBytes(), progress), next, new HashMap<>(next));
         }
         return run;
     }
@@ -127,28 +133,26 @@ final class Rounds implements AutoCloseable {
         Map<TopicPartition, Long> readable = consumer()
                 .endOffsets(current.next.keySet().stream().map(log::partition).toList());
         Map<Integer, Offset> reached = new HashMap<>();
-        readable.forEach((partition, end) ->
-                read(current, partition, end, gate).ifPresent(offset -> reached.put(partition.partition(), offset)));
+        readable.forEach((partition, end) -> readPartition(current, partition, end, gate)
+                .ifPresent(offset -> reached.put(partition.partition(), offset)));
         return reached;
     }
 
-    private Optional<Offset> read(
+    private Optional<Offset> readPartition(
             Run current, TopicPartition partition, long end, @Nullable Map<TopicPartition, Long> gate) {
-        long start = Objects.requireNonNull(current.next.get(partition.partition()));
-        KafkaConsumer<ByteBuffer, ByteBuffer> reader = consumer();
+        long position = Objects.requireNonNull(current.unread.get(partition.partition()));
+        KafkaConsumer<?, ?> reader = consumer();
         reader.assign(List.of(partition));
-        reader.seek(partition, start);
-        long next = start;
+        reader.seek(partition, position);
+        long next = -1;
         long time = -1;
         long bytesLeft = MOST_BYTES / current.next.size();
-        int emptyPolls = 0;
         boolean isGated = false;
-        while (!isGated && reader.position(partition) < end && emptyPolls < MOST_EMPTY_POLLS && bytesLeft > 0) {
-            ConsumerRecords<ByteBuffer, ByteBuffer> polled = reader.poll(POLL);
-            emptyPolls = polled.isEmpty() ? emptyPolls + 1 : 0;
-            for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled.records(partition)) {
-                isGated = !passes(entry.read(record.value()), gate);
+        while (position < end && !isGated && bytesLeft > 0) {
+            for (ConsumerRecord<?, ?> record : poll(reader, partition)) {
+                isGated = !passes(entry.read(valueOf(record)), gate);
                 if (isGated) {
+                    reader.seek(partition, record.offset());
                     break;
                 }
                 current.writer.add(entry);
@@ -156,8 +160,30 @@ final class Rounds implements AutoCloseable {
                 time = entry.time();
                 bytesLeft -= record.serializedValueSize();
             }
+            if (reader.position(partition) == position) {
+                break;
+            }
+            position = reader.position(partition);
         }
-        return next == start ? Optional.empty() : Optional.of(new Offset(next, time));
+        current.unread.put(partition.partition(), position);
+        return next < 0 ? Optional.empty() : Optional.of(new Offset(next, time));
+    }
+
+    /** Waits until the position moves, which it does without any record where a transaction was aborted. */
+    private static ConsumerRecords<?, ?> poll(KafkaConsumer<?, ?> reader, TopicPartition partition) {
+        long before = reader.position(partition);
+        for (int polls = 0; polls < MOST_EMPTY_POLLS; polls++) {
+            ConsumerRecords<?, ?> polled = reader.poll(POLL);
+            if (reader.position(partition) != before) {
+                return polled;
+            }
+        }
+        LOG.warn("The broker has sent nothing of {} from offset {}. The next round asks again.", partition, before);
+        return ConsumerRecords.empty();
+    }
+
+    private static @Nullable ByteBuffer valueOf(ConsumerRecord<?, ?> record) {
+        return record.value() instanceof byte[] copied ? ByteBuffer.wrap(copied) : (ByteBuffer) record.value();
     }
 
     /**
@@ -192,10 +218,13 @@ final class Rounds implements AutoCloseable {
         }
     }
 
-    private KafkaConsumer<ByteBuffer, ByteBuffer> consumer() {
+    private KafkaConsumer<?, ?> consumer() {
         if (consumer == null) {
-            consumer = new KafkaConsumer<>(
-                    clients.consumer(settings.store()), new ByteBufferDeserializer(), new ByteBufferDeserializer());
+            Map<String, Object> config = clients.consumer(settings.store());
+            // A view of the fetched bytes spares a copy, but the application's interceptors expect arrays.
+            consumer = config.containsKey(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG)
+                    ? new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                    : new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer());
         }
         return consumer;
     }
