@@ -198,6 +198,12 @@ public final class StreamsBenchmark {
                 .put("workload", workload)
                 .put("peer", "rocksdb-" + peer.name().toLowerCase(Locale.ROOT).replace('_', '-'));
         add(report, sides, "cpu_s_per_m", "cpu_ratio", run -> run.whole.cost().cpuSeconds() * 1e6 / events);
+        add(
+                report,
+                sides,
+                "cpu_with_jit_s_per_m",
+                "cpu_ratio_with_jit",
+                run -> (run.whole.cost().cpuSeconds() + run.whole.cost().jitSeconds()) * 1e6 / events);
         add(report, sides, "wall_s_per_m", "wall_ratio", run -> run.whole.cost().wallSeconds() * 1e6 / events);
         add(report, sides, "first_output_s", "first_output_ratio", run -> run.restart.firstOutputSeconds());
         if (sides.weir.get(0).whole.peakAnonymousMib() > 0) {

@@ -131,6 +131,7 @@ public abstract sealed class Column permits LongColumn, BytesColumn, ListColumn,
     /** Keeps the first {@code rows} rows, and drops any nested value that was begun and not ended. */
     public final void truncate(int rows) {
         if (rows <= size) {
+            // A bulk append that failed may have marked rows beyond the size.
             nulls.clear(rows, Math.max(size, nulls.length()));
             size = rows;
             truncateChildren();

@@ -66,6 +66,15 @@ public final class Probe {
         return size;
     }
 
+    /** How many of the keys are not found. */
+    public int missing() {
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            count += isFound(i) ? 0 : 1;
+        }
+        return count;
+    }
+
     public int row(int index) {
         return rows[index];
     }

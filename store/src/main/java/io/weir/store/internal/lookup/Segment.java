@@ -121,6 +121,9 @@ final class Segment {
 
     /** The offset of the key's first entry, or {@link #ABSENT}. */
     int findFirst(BytesColumn keys, int row, long hash) {
+        if (!mayHave(hash)) {
+            return ABSENT;
+        }
         int first = ABSENT;
         for (int at = spread(hash, slotCount); ; at = at + 1 == slotCount ? 0 : at + 1) {
             long slot = bytes.getLong(slotsStart + Long.BYTES * at);

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /**
- * Arrays from the {@link Spares}. Their content is undefined, and their length may be rounded up to a power of two. Small
- * and very large ones are simply new. Thread-safe.
+ * Arrays from the {@link Spares}. Their content is undefined. They may be up to a quarter longer than asked, unless that is
+ * a power of two. Small and very large ones are simply new. Thread-safe.
  */
 public final class SpareArrays {
     /** For bytes that are held end to end. With one size, a flush can use the blocks that a buffer has left. */
@@ -43,7 +43,7 @@ public final class SpareArrays {
         return longer;
     }
 
-    /** The array if it is long enough. If not, it is exchanged for another. */
+    /** The array if it is long enough. If not, it is exchanged for another, and its content is lost. */
     public static int[] atLeast(int[] array, int length) {
         if (array.length >= length) {
             return array;
@@ -90,16 +90,20 @@ public final class SpareArrays {
         if (!isKept((long) width * length)) {
             return maker.apply(length);
         }
-        int rounded = Integer.highestOneBit(2 * length - 1);
-        return Spares.shared()
-                .take(new Kind(type, (long) width * rounded), type)
-                .orElseGet(() -> maker.apply(rounded));
+        int rounded = rounded(length);
+        return Spares.SHARED.take(new Kind(type, (long) width * rounded), type).orElseGet(() -> maker.apply(rounded));
     }
 
     private static void give(Object array, long bytes) {
-        if (isKept(bytes) && Long.bitCount(bytes) == 1) {
-            Spares.shared().give(new Kind(array.getClass(), bytes), array, bytes);
+        if (isKept(bytes) && rounded((int) bytes) == bytes) {
+            Spares.SHARED.give(new Kind(array.getClass(), bytes), array, bytes);
         }
+    }
+
+    /** With few lengths, what is given back is likely to be asked for again. */
+    private static int rounded(int length) {
+        int step = Integer.highestOneBit(length) / 4;
+        return (length + step - 1) / step * step;
     }
 
     private static boolean isKept(long bytes) {

@@ -6,6 +6,8 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Working memory that a buffer, a merge or a file has finished with. Such memory outlives several young collections, so
@@ -17,38 +19,33 @@ public final class Spares {
     /** Anything larger is rare, and would crowd out much else. */
     static final int LARGEST_BYTES = 4 << 20;
 
-    private static final int HEAP_SHARE = 8;
-
-    /** Soft, so that the collector takes it all back when it is unused or memory is short. */
-    private static SoftReference<Spares> shared = new SoftReference<>(null);
+    /** Those of the whole process. */
+    public static final Spares SHARED =
+            new Spares(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8));
 
     private final long limit;
-    private final Map<Object, Deque<Spare>> byKind = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Object, Shelf> byKind = new LinkedHashMap<>(16, 0.75f, true);
     private long held;
 
     private record Spare(Object value, long bytes) {}
+
+    /** The spares of one kind. They are held softly, so the collector takes them once the kind is idle or memory is short. */
+    private static final class Shelf {
+        final SoftReference<Deque<Spare>> spares;
+        long bytes;
+
+        Shelf(Deque<Spare> spares) {
+            this.spares = new SoftReference<>(spares);
+        }
+    }
 
     Spares(long limit) {
         this.limit = limit;
     }
 
-    /** Those of the whole process, which hold at most an eighth of the heap. */
-    public static synchronized Spares shared() {
-        Spares spares = shared.get();
-        if (spares == null) {
-            spares = new Spares(Runtime.getRuntime().maxMemory() / HEAP_SHARE);
-            shared = new SoftReference<>(spares);
-        }
-        return spares;
-    }
-
     /** The last that was given under an equal kind. The caller now owns it. */
     public synchronized <T> Optional<T> take(Object kind, Class<T> type) {
-        Deque<Spare> alike = byKind.get(kind);
-        if (alike == null) {
-            return Optional.empty();
-        }
-        return Optional.of(type.cast(forget(kind, alike, alike.removeLast())));
+        return remove(kind, Deque::pollLast).map(spare -> type.cast(spare.value));
     }
 
     /** Nothing may touch the value afterwards. The kinds that have gone unused longest make room for it. */
@@ -56,20 +53,34 @@ public final class Spares {
         if (bytes > LARGEST_BYTES) {
             return;
         }
-        byKind.computeIfAbsent(kind, unused -> new ArrayDeque<>()).addLast(new Spare(value, bytes));
+        Shelf shelf = byKind.get(kind);
+        Deque<Spare> alike = shelf == null ? null : shelf.spares.get();
+        if (shelf == null || alike == null) {
+            held -= shelf == null ? 0 : shelf.bytes;
+            alike = new ArrayDeque<>();
+            shelf = new Shelf(alike);
+            byKind.put(kind, shelf);
+        }
+        alike.addLast(new Spare(value, bytes));
+        shelf.bytes += bytes;
         held += bytes;
         while (held > limit) {
-            Map.Entry<Object, Deque<Spare>> idlest =
-                    byKind.entrySet().iterator().next();
-            forget(idlest.getKey(), idlest.getValue(), idlest.getValue().removeFirst());
+            remove(byKind.keySet().iterator().next(), Deque::pollFirst);
         }
     }
 
-    private Object forget(Object kind, Deque<Spare> rest, Spare spare) {
-        held -= spare.bytes;
-        if (rest.isEmpty()) {
+    private Optional<Spare> remove(Object kind, Function<Deque<Spare>, @Nullable Spare> which) {
+        Shelf shelf = byKind.get(kind);
+        if (shelf == null) {
+            return Optional.empty();
+        }
+        Optional<Spare> spare = Optional.ofNullable(shelf.spares.get()).map(which);
+        long freed = spare.map(Spare::bytes).orElse(shelf.bytes);
+        shelf.bytes -= freed;
+        held -= freed;
+        if (shelf.bytes == 0) {
             byKind.remove(kind);
         }
-        return spare.value;
+        return spare;
     }
 }

@@ -35,7 +35,7 @@ public final class Records {
 
     /** Empty records, perhaps with the arrays of some that were given back. */
     public static Records borrow(List<Field> fields) {
-        return Spares.shared().take(new Kind(fields), Records.class).orElseGet(() -> new Records(fields));
+        return Spares.SHARED.take(new Kind(fields), Records.class).orElseGet(() -> new Records(fields));
     }
 
     /** Nothing may touch them afterwards. */
@@ -45,7 +45,7 @@ public final class Records {
         for (Column column : rows.columns()) {
             bytes += Footprint.of(column);
         }
-        Spares.shared().give(new Kind(rows.fields()), this, Math.max(LEAST_BYTES, bytes));
+        Spares.SHARED.give(new Kind(rows.fields()), this, Math.max(LEAST_BYTES, bytes));
     }
 
     public Batch rows() {

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** How the new files of one level are written. */
 public record Encoding(FileFormat format, Compression compression, int zstdLevel, long blockBytes) {
     /** Tables that were tuned for Paimon ask for hundreds of megabytes, which each flush would hold. */
-    private static final long MOST_BLOCK_BYTES = 32 << 20;
+    public static final long MOST_BLOCK_BYTES = 32 << 20;
 
     private static final int UNNAMED_LEVEL = -1;
 

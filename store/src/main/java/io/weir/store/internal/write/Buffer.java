@@ -64,7 +64,7 @@ final class Buffer {
     /** Copies the first row of each key that the probe has not found, and returns how many that were. */
     int addNew(Slice slice, Probe probe) {
         KeySet known = keySet();
-        BytesColumn chunk = chunkWithRoom(slice, probe.size()).keys();
+        BytesColumn chunk = chunkWithRoom(slice, probe.missing()).keys();
         int[] taken = intake.rows(probe.size());
         int count = 0;
         for (int i = 0; i < probe.size(); i++) {

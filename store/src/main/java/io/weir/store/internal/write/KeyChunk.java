@@ -29,7 +29,7 @@ record KeyChunk(BytesColumn keys, LongColumn addresses, int capacity) {
         long likely = (long) like.start(like.size()) * Records.STEP_ROWS / like.size();
         int keyBytes = Integer.highestOneBit(2 * (int) Math.min(Math.max(1, likely), Records.STEP_BYTES) - 1);
         KeyChunk chunk =
-                Spares.shared().take(new Kind(keyBytes), KeyChunk.class).orElseGet(() -> empty(Records.STEP_ROWS));
+                Spares.SHARED.take(new Kind(keyBytes), KeyChunk.class).orElseGet(() -> empty(Records.STEP_ROWS));
         chunk.keys.reserve(Records.STEP_ROWS, keyBytes);
         return chunk;
     }
@@ -52,7 +52,7 @@ record KeyChunk(BytesColumn keys, LongColumn addresses, int capacity) {
         if (capacity > FEW) {
             keys.clear();
             addresses.clear();
-            Spares.shared().give(new Kind(keys.bytes().length), this, bytes());
+            Spares.SHARED.give(new Kind(keys.bytes().length), this, bytes());
         }
     }
 

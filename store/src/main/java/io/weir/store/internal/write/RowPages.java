@@ -26,7 +26,7 @@ final class RowPages {
     private long bytes;
     private boolean expectsMany;
 
-    /** Spares it the small pages with which it begins. */
+    /** It then uses whole pages from the start. */
     void expectMany() {
         expectsMany = true;
     }

@@ -28,7 +28,11 @@ public interface FormatReader extends AutoCloseable {
         return false;
     }
 
-    /** Moves past the rows that are left out before the next read, or before the end. Returns all left out since its last call. */
+    /**
+     * Moves past the rows that are left out before the next read, or before the end.
+     *
+     * @return how many rows it and the reads have left out since its last call
+     */
     default long skip() {
         return 0;
     }

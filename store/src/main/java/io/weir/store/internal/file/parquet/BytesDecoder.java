@@ -78,14 +78,14 @@ final class BytesDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(Column into, Survivors kept) {
+    public void readSurvivors(Column into, Survivors kept) {
         if (current instanceof Ids) {
             ids.dropAllBut(kept);
             ids.read((BytesColumn) into, kept.size());
         } else if (current instanceof Run && run.gap > 0) {
             run.readEach((BytesColumn) into, kept);
         } else {
-            ValueDecoder.super.read(into, kept);
+            ValueDecoder.super.readSurvivors(into, kept);
         }
     }
 

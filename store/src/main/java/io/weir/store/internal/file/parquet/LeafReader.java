@@ -91,10 +91,10 @@ final class LeafReader {
         readRows(leaf.columns(into[leaf.field()]), rows, scratch);
     }
 
-    /** Like the other method, but leaves out the deleted rows. */
-    void read(Column[] into, Survivors kept, Scratch scratch) throws IOException {
+    /** Like {@link #read}, but leaves out the deleted rows. */
+    void readSurvivors(Column[] into, Survivors kept, Scratch scratch) throws IOException {
         if (values != null && leaf.path().size() == 1 && definitions.isAllMax()) {
-            values.read(into[leaf.field()], kept);
+            values.readSurvivors(into[leaf.field()], kept);
             position += kept.stretch();
             rowsLeft -= kept.stretch();
             row += kept.stretch();

@@ -118,7 +118,7 @@ final class LongDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(Column into, Survivors kept) {
+    public void readSurvivors(Column into, Survivors kept) {
         int start = into.size();
         long[] column = ((LongColumn) into).extend(kept.size());
         for (int i = 0; i < kept.size(); i++) {

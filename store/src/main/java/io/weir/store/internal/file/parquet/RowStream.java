@@ -68,11 +68,14 @@ final class RowStream {
         return rows;
     }
 
-    /** Appends rows that follow each other in the file but for deleted ones, after a {@link #skip}. Returns 0 only at the end. */
+    /**
+     * Appends rows that follow each other in the file, but for deleted ones. Where rows are chosen, it must follow a {@link
+     * #skip}. Returns 0 only at the end.
+     */
     int read(Column[] into, int maxRows) throws IOException {
         int[] sizes = new int[fieldCount];
         Arrays.setAll(sizes, i -> into[i].size());
-        int rows = readSurvivors(into, maxRows);
+        int rows = readAtLeastOne(into, maxRows);
         missing.forEach(field -> appendNulls(field, into, rows));
         for (int i = 0; i < fieldCount; i++) {
             Malformed.unless(Columns.hasSize(into[i], sizes[i] + rows), "the parts of a nested column disagree");
@@ -80,7 +83,7 @@ final class RowStream {
         return rows;
     }
 
-    private int readSurvivors(Column[] into, int maxRows) throws IOException {
+    private int readAtLeastOne(Column[] into, int maxRows) throws IOException {
         try (Scratch scratch = Scratch.borrow()) {
             int rows = readLeaves(into, maxRows, scratch);
             while (rows == 0 && survivors != null && toChosenRow()) {
@@ -188,7 +191,7 @@ final class RowStream {
             if (some == null) {
                 leaf.read(into, rows, scratch);
             } else {
-                leaf.read(into, some, scratch);
+                leaf.readSurvivors(into, some, scratch);
             }
             Malformed.unless(row < groupRows || leaf.isAtEndOfChunk(), "a column has too many values");
         }

@@ -35,7 +35,7 @@ sealed interface ValueDecoder permits LongDecoder, BytesDecoder, WideDecoder {
     void skip(int count);
 
     /** Appends some of the next values, and passes over the others. */
-    default void read(Column into, Survivors kept) {
+    default void readSurvivors(Column into, Survivors kept) {
         for (int run = 0; run < kept.runCount(); run++) {
             read(into, kept.keptIn(run));
             skip(kept.deletedAfter(run));
@@ -45,7 +45,7 @@ sealed interface ValueDecoder permits LongDecoder, BytesDecoder, WideDecoder {
     /** Hands its memory on to other work, after the last page. */
     void giveBack();
 
-    /** Decodes dictionary ids, which are checked when they are looked up. */
+    /** Decodes dictionary ids, which the caller has to check. */
     static void decodeIds(ByteSource in, int[] into, int count) {
         Rle.decode(in, in.readByte(), into, count);
     }
