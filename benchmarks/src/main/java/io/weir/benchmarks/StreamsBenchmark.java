@@ -52,7 +52,12 @@ public final class StreamsBenchmark {
     private long sent;
 
     /** A run over the whole input, and a restart from an empty disk. */
-    private record Run(Result whole, Result restart) {}
+    private record Run(Result whole, Result restart) {
+        double perMillion(double timedSeconds) {
+            // A smoke run may have read everything before it could be paused.
+            return timedSeconds * 1e6 / Math.max(1, whole.timedRecords());
+        }
+    }
 
     private record Sides(List<Run> weir, List<Run> peer) {}
 
@@ -62,7 +67,7 @@ public final class StreamsBenchmark {
         this.work = work;
         events = Math.max(1000, (int) (EVENTS * options.scale()));
         jvm = new FreshJvm(FLAGS).with(List.of("-Xmx" + options.heap()));
-        repeating = Events.coldClicks(events - events / 3);
+        repeating = Events.coldClicks(filling());
     }
 
     /** The property {@code weir.workload} names one peer's workload, or several with commas, which then share Weir's runs. */
@@ -83,13 +88,18 @@ public final class StreamsBenchmark {
         }
     }
 
+    /** The distinct clicks that come first, and are not timed. */
+    private int filling() {
+        return events - events / 3;
+    }
+
     private static Recipe peerOf(String workload) {
         return workload.endsWith("-kv") ? Recipe.KEY_VALUE_STORE : Recipe.WINDOW_STORE;
     }
 
     private Map<Recipe, List<Run>> compare(List<Recipe> peers, int count) throws Exception {
         kafka.topics().create(INPUT, PARTITIONS);
-        send(Events.unique(Shape.CLICK), events - events / 3);
+        send(Events.unique(Shape.CLICK), filling());
         send(repeating, events / 3);
         Map<Recipe, List<Run>> runs = new EnumMap<>(Recipe.class);
         Stream.concat(Stream.of(Recipe.WEIR), peers.stream()).forEach(recipe -> runs.put(recipe, new ArrayList<>()));
@@ -126,19 +136,20 @@ public final class StreamsBenchmark {
     private Result whole(Recipe recipe, int number) throws IOException, InterruptedException {
         String id = recipe + "-" + number;
         kafka.topics().create(id + "-out", PARTITIONS);
-        return trial(recipe, id, sent);
+        return trial(recipe, id, sent, filling());
     }
 
     private Result restart(Recipe recipe, int number) throws Exception {
         String id = recipe + "-" + number;
-        Result result = trial(recipe, id, LATER_EVENTS);
+        Result result = trial(recipe, id, LATER_EVENTS, 0);
         admin.deleteTopics(List.of(id + "-out", id + "-seen-changelog")).all().get();
         Folders.delete(work.resolve(id));
         return result;
     }
 
     /** Each starts without state or cache on its disk. */
-    private Result trial(Recipe recipe, String id, long records) throws IOException, InterruptedException {
+    private Result trial(Recipe recipe, String id, long records, long filling)
+            throws IOException, InterruptedException {
         Path folder = work.resolve(id);
         Path state = Files.createDirectories(folder.resolve("state"));
         List<String> arguments = List.of(
@@ -147,6 +158,7 @@ public final class StreamsBenchmark {
                 id,
                 INPUT,
                 Long.toString(records),
+                Long.toString(filling),
                 state.toString(),
                 folder.resolve("lake").toString());
         Result result = jvm.run(id, StreamsTrial.class, arguments, folder, Result.class);
@@ -197,14 +209,30 @@ public final class StreamsBenchmark {
                 .objectNode()
                 .put("workload", workload)
                 .put("peer", "rocksdb-" + peer.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-        add(report, sides, "cpu_s_per_m", "cpu_ratio", run -> run.whole.cost().cpuSeconds() * 1e6 / events);
         add(
                 report,
                 sides,
-                "cpu_with_jit_s_per_m",
+                "cpu_s_per_m",
+                "cpu_ratio",
+                run -> run.perMillion(run.whole.timed().cpuSeconds()));
+        add(
+                report,
+                sides,
+                "wall_s_per_m",
+                "wall_ratio",
+                run -> run.perMillion(run.whole.timed().wallSeconds()));
+        add(
+                report,
+                sides,
+                "whole_cpu_s",
+                "whole_cpu_ratio",
+                run -> run.whole.cost().cpuSeconds());
+        add(
+                report,
+                sides,
+                "whole_cpu_with_jit_s",
                 "cpu_ratio_with_jit",
-                run -> (run.whole.cost().cpuSeconds() + run.whole.cost().jitSeconds()) * 1e6 / events);
-        add(report, sides, "wall_s_per_m", "wall_ratio", run -> run.whole.cost().wallSeconds() * 1e6 / events);
+                run -> run.whole.cost().cpuSeconds() + run.whole.cost().jitSeconds());
         add(report, sides, "first_output_s", "first_output_ratio", run -> run.restart.firstOutputSeconds());
         if (sides.weir.get(0).whole.peakAnonymousMib() > 0) {
             add(report, sides, "peak_anon_mib", "memory_ratio", run -> run.whole.peakAnonymousMib());

@@ -70,20 +70,35 @@ final class StreamsTrial {
      * What a run saw.
      *
      * @param cost from the first record until the state is durable and the application has closed
+     * @param timed the part of that after the store was filled
      * @param firstOutputSeconds from the JVM's start
      */
-    record Result(Cost cost, long winners, long digest, double peakAnonymousMib, double firstOutputSeconds) {}
+    record Result(
+            Cost cost,
+            Cost timed,
+            long timedRecords,
+            long winners,
+            long digest,
+            double peakAnonymousMib,
+            double firstOutputSeconds) {}
 
-    /** Takes a recipe, a broker, the application's id, its input, the records to read, two folders and a result file. */
+    /**
+     * @param filling how many of them only fill the store
+     */
+    private record Input(String topic, long records, long filling) {}
+
+    /**
+     * Takes a recipe, a broker, the application's id, its input, the records to read, how many of them are not timed,
+     * two folders and a result file.
+     */
     public static void main(String[] args) throws IOException {
         Result result = new StreamsTrial()
                 .run(
                         Recipe.valueOf(args[0]),
-                        settings(args[1], args[2], args[5]),
-                        args[3],
-                        Long.parseLong(args[4]),
-                        args[6]);
-        new ObjectMapper().writeValue(new File(args[7]), result);
+                        settings(args[1], args[2], args[6]),
+                        new Input(args[3], Long.parseLong(args[4]), Long.parseLong(args[5])),
+                        args[7]);
+        new ObjectMapper().writeValue(new File(args[8]), result);
     }
 
     private static Properties settings(String broker, String id, String stateFolder) {
@@ -105,31 +120,55 @@ final class StreamsTrial {
         return settings;
     }
 
-    private Result run(Recipe recipe, Properties settings, String input, long records, String lake) throws IOException {
+    private Result run(Recipe recipe, Properties settings, Input input, String lake) throws IOException {
         String id = settings.getProperty("application.id");
         StreamsBuilder builder = new StreamsBuilder();
-        KStream<byte[], byte[]> clicks = builder.stream(input, Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+        KStream<byte[], byte[]> clicks = builder.stream(
+                        input.topic, Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
                 .peek((key, value) -> noteInput());
         deduplicate(recipe, builder, clicks, lake)
                 .peek((key, value) -> noteOutput(value))
                 .to(id + "-out", Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
+        Cost filled;
+        long readBefore;
         try (KafkaStreams streams = new KafkaStreams(builder.build(), settings)) {
             streams.start();
-            await(streams, () -> read.get() >= records);
-            if (recipe == Recipe.WEIR) {
-                try (Warehouse warehouse = Weir.open(lake)) {
-                    Table table = warehouse.table("clicks");
-                    await(
-                            streams,
-                            () -> table.snapshot(At.LATEST)
-                                            .map(Snapshot::storedRows)
-                                            .orElse(0L)
-                                    >= winners.get());
-                }
+            if (input.filling > 0) {
+                await(streams, () -> read.get() >= input.filling);
+                streams.pause();
+                Await.sleep(SAMPLE);
+                awaitStored(streams, recipe, lake);
+            }
+            filled = Cost.soFar();
+            readBefore = read.get();
+            streams.resume();
+            await(streams, () -> read.get() >= input.records);
+            awaitStored(streams, recipe, lake);
+        }
+        Cost end = Cost.soFar();
+        return new Result(
+                end.minus(requireNonNull(atFirstRecord)),
+                end.minus(filled),
+                input.records - readBefore,
+                winners.get(),
+                digest.get(),
+                peakAnonymousKib / 1024.0,
+                firstOutputSeconds);
+    }
+
+    /** Weir writes its table later than it forwards, and that work belongs to the records that caused it. */
+    private void awaitStored(KafkaStreams streams, Recipe recipe, String lake) throws IOException {
+        if (recipe == Recipe.WEIR) {
+            try (Warehouse warehouse = Weir.open(lake)) {
+                Table table = warehouse.table("clicks");
+                await(
+                        streams,
+                        () -> table.snapshot(At.LATEST)
+                                        .map(Snapshot::storedRows)
+                                        .orElse(0L)
+                                >= winners.get());
             }
         }
-        Cost cost = Cost.soFar().minus(requireNonNull(atFirstRecord));
-        return new Result(cost, winners.get(), digest.get(), peakAnonymousKib / 1024.0, firstOutputSeconds);
     }
 
     private static KStream<byte[], byte[]> deduplicate(
