@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weir.store.api.Env;
 import io.weir.store.api.KeyView;
+import io.weir.store.api.RowEncoder;
 import io.weir.store.api.Table;
 import io.weir.store.api.TableWriter;
 import io.weir.store.api.Warehouse;
@@ -12,13 +13,16 @@ import io.weir.store.data.Batch;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
+import io.weir.store.data.Field;
 import io.weir.store.data.RowKind;
 import io.weir.store.data.Schema;
+import io.weir.store.internal.lookup.Probers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +48,35 @@ class KeyViewTest {
             assertThat(view.isIndexing()).isFalse();
             assertAnswers(table, view);
             assertThat(view.cacheMisses()).isOne();
+        }
+    }
+
+    @Test
+    void answersForMoreBucketsThanStayOpen() {
+        int partitions = Probers.MOST_BUCKETS + 10;
+        try (Warehouse warehouse = Weir.open(location(), env("both"));
+                WriteSession session = warehouse.session(16 << 20)) {
+            Table table = warehouse.create(
+                    "t",
+                    new Schema(Field.parseAll("part STRING, id BIGINT"), List.of("part", "id"), List.of("part")),
+                    Map.of("bucket", "1", "merge-engine", "first-row"));
+            Batch rows = new Batch(table.schema().fields());
+            LongStream.range(0, partitions).forEach(id -> rows.add(RowKind.INSERT, "p" + id, id));
+            TableWriter writer = session.writer(table);
+            writer.write(rows);
+            writer.commit(Map.of());
+            BytesColumn keys = (BytesColumn) Column.of(DataType.BYTES);
+            RowEncoder encoder = table.rowEncoder();
+            IntStream.range(0, partitions).forEach(row -> encoder.appendKey(rows, row, keys));
+
+            try (KeyView view = table.keyView(bucket -> true)) {
+                view.prefetch(Set.of()).run();
+                // The second pass meets buckets that were closed to make room.
+                assertThat(IntStream.range(0, 2 * partitions)
+                                .map(probe -> probe % partitions)
+                                .filter(row -> view.find("p" + row, 0, keys, row) == KeyView.ABSENT))
+                        .isEmpty();
+            }
         }
     }
 

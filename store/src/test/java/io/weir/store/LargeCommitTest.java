@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,28 @@ class LargeCommitTest {
             assertThat(scan(table)).isEqualTo(List.copyOf(last.values()));
             assertThat(table.snapshot(At.LATEST).orElseThrow().storedRows()).isEqualTo(last.size());
             assertThat(footerOf("changelog-").getNum_rows()).isEqualTo(ROWS);
+        }
+    }
+
+    /** A buffer's addresses hold a row's length only up to a megabyte. */
+    @Test
+    void rowsAroundAMegabyteSpillWhole() {
+        try (Warehouse warehouse = new Sandbox(folder).open()) {
+            Table table = Sandbox.create(
+                    warehouse,
+                    Design.of(Design.Kind.DEDUPLICATE, "id BIGINT, text STRING").with("bucket=1"));
+            Batch rows = new Batch(table.schema().fields());
+            IntStream.rangeClosed(-10, 2)
+                    .forEach(excess -> rows.add(RowKind.INSERT, rows.size(), "small")
+                            .add(RowKind.INSERT, rows.size(), "x".repeat((1 << 20) + excess) + "."));
+
+            commit(warehouse, table, rows, 200_000);
+
+            List<List<Object>> stored = scan(table);
+            assertThat(stored.size()).isEqualTo(rows.size());
+            assertThat(IntStream.range(0, rows.size())
+                            .filter(row -> !stored.get(row).equals(rows.row(row))))
+                    .isEmpty();
         }
     }
 

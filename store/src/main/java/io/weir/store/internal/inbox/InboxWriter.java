@@ -53,13 +53,12 @@ public final class InboxWriter implements AutoCloseable {
             endSection();
             slot = runSlot;
         }
-        Records records = new Records(schema.schema().fields());
-        while (run.next(records)) {
+        run.forEach(schema.schema().fields(), records -> {
             Column[] columns = records.rows().columns();
             for (int row = 0; row < records.size(); row++) {
                 add(records.rows().kind(row), codec.encode(columns, row));
             }
-        }
+        });
     }
 
     /** Completes the file, and describes it. */

@@ -28,6 +28,10 @@ public final class KeyIndex implements AutoCloseable {
     private final List<MappedByteBuffer> mappings;
     private Segment[] segments;
 
+    private interface Filling {
+        void writeTo(KeyIndexWriter writer) throws IOException;
+    }
+
     private KeyIndex(List<MappedByteBuffer> mappings, List<Segment> segments) {
         this.mappings = mappings;
         this.segments = segments.toArray(NONE);
@@ -35,13 +39,24 @@ public final class KeyIndex implements AutoCloseable {
 
     /** Writes a run, rows included, to a file that disappears when the index is closed. */
     public static KeyIndex spill(Run run, List<Field> fields, Path folder) {
-        try (FileChannel channel = LocalFiles.openNameless(folder)) {
-            KeyIndexWriter writer = new KeyIndexWriter(channel, IndexFolder.Content.ROWS);
+        return spill(folder, writer -> {
             Records records = Records.borrow(fields);
             while (run.next(records)) {
                 writer.write(records);
             }
             records.giveBack();
+        });
+    }
+
+    /** The same for rows that need no encoding. */
+    public static KeyIndex spill(PackedRun run, Path folder) {
+        return spill(folder, writer -> writer.write(run));
+    }
+
+    private static KeyIndex spill(Path folder, Filling filling) {
+        try (FileChannel channel = LocalFiles.openNameless(folder)) {
+            KeyIndexWriter writer = new KeyIndexWriter(channel, IndexFolder.Content.ROWS);
+            filling.writeTo(writer);
             writer.finish();
             return mapNew(channel, channel.size());
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.weir.store.internal.lookup;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.Field;
+import io.weir.store.data.RowKind;
 import io.weir.store.internal.key.EventTimes;
 import io.weir.store.internal.key.RowPacker;
 import io.weir.store.internal.key.SortKeys;
@@ -63,24 +64,24 @@ final class KeyIndexWriter {
         packer.start(records.rows(), to - from, i -> from + i);
         for (int row = from; row < to; row++) {
             int rowLength = withRows && packer.next() ? packer.length() : times == null ? 0 : Long.BYTES;
-            if (entries == 0) {
-                beginSegment();
-            }
-            remember(keys, row);
-            out.putInt(keys.length(row));
-            out.putInt(rowLength + positionBytes);
-            out.putByte(records.rows().kind(row).code());
-            out.put(keys.bytes(), keys.start(row), keys.length(row));
+            beginEntry(keys, row, records.rows().kind(row), rowLength);
             if (withRows) {
                 out.put(packer.bytes(), packer.offset(), rowLength);
             } else if (times != null) {
                 out.putLong(EventTimes.millis(times, row));
             }
-            if (positionBytes > 0) {
-                out.putInt(position++);
-            }
-            if (entries == SEGMENT_ENTRIES || segmentLength() >= SEGMENT_BYTES) {
-                endSegment();
+            endEntry();
+        }
+    }
+
+    /** Writes all of a run. The index must hold rows. */
+    void write(PackedRun run) throws IOException {
+        BytesColumn keys = SortKeys.newColumn();
+        while (run.nextKeys(keys)) {
+            for (int row = 0; row < keys.size(); row++) {
+                beginEntry(keys, row, run.kind(row), run.length(row));
+                out.put(run.bytes(row), run.offset(row), run.length(row));
+                endEntry();
             }
         }
     }
@@ -94,6 +95,27 @@ final class KeyIndexWriter {
         out.finish();
         hashes = SpareArrays.giveBack(hashes);
         offsets = SpareArrays.giveBack(offsets);
+    }
+
+    /** Writes all that comes before the row. */
+    private void beginEntry(BytesColumn keys, int row, RowKind kind, int rowLength) throws IOException {
+        if (entries == 0) {
+            beginSegment();
+        }
+        remember(keys, row);
+        out.putInt(keys.length(row));
+        out.putInt(rowLength + positionBytes);
+        out.putByte(kind.code());
+        out.put(keys.bytes(), keys.start(row), keys.length(row));
+    }
+
+    private void endEntry() throws IOException {
+        if (positionBytes > 0) {
+            out.putInt(position++);
+        }
+        if (entries == SEGMENT_ENTRIES || segmentLength() >= SEGMENT_BYTES) {
+            endSegment();
+        }
     }
 
     private void beginSegment() throws IOException {

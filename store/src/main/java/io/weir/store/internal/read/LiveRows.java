@@ -5,22 +5,22 @@ import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.data.Field;
 import io.weir.store.data.LongColumn;
+import io.weir.store.internal.file.format.Survivors;
 import io.weir.store.internal.merge.Selection;
 import java.util.List;
-import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Drops the rows that a deletion vector marks, for formats whose readers cannot. One thread only. */
 final class LiveRows {
     private final FileScan file;
-    private final PeekableIntIterator marked;
+    private final Survivors survivors;
     private final Batch stored;
     private final LongColumn storedSequences = (LongColumn) Column.of(DataType.BIGINT);
     private final Selection live;
 
     LiveRows(FileScan file, RoaringBitmap deleted, List<Field> fields) {
         this.file = file;
-        marked = deleted.getIntIterator();
+        survivors = new Survivors(deleted);
         stored = new Batch(fields);
         live = new Selection(stored);
     }
@@ -41,17 +41,9 @@ final class LiveRows {
     }
 
     private void select(long first, int rows) {
-        marked.advanceIfNeeded((int) first);
-        int row = 0;
-        while (row < rows) {
-            long next = marked.hasNext() ? Integer.toUnsignedLong(marked.peekNext()) - first : rows;
-            for (int end = (int) Math.min(next, rows); row < end; row++) {
-                live.add(0, row);
-            }
-            if (row < rows) {
-                marked.next();
-                row++;
-            }
+        survivors.find(first, rows);
+        for (int i = 0; i < survivors.size(); i++) {
+            live.add(0, survivors.row(i));
         }
     }
 }

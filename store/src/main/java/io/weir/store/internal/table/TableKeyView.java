@@ -22,7 +22,6 @@ import io.weir.store.internal.meta.TableSchema;
 import io.weir.store.internal.meta.Version;
 import io.weir.store.internal.option.BucketOptions;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,13 +41,25 @@ final class TableKeyView implements KeyView {
     private final Probers probers;
     private final Hit hit = new Hit();
     private final Map<String, Map<Integer, Stored>> partitions = new HashMap<>();
-    /** Spares a probe the clock and the lock of {@link Probers#of}. Never more than stay valid. */
-    private final IdentityHashMap<Stored, Prober> inUse = new IdentityHashMap<>();
-
     private final AtomicInteger builds = new AtomicInteger();
     private volatile @Nullable Version version;
 
-    private record Stored(BucketId bucket, List<DataFile> files) {}
+    /** How many of the buckets in {@link #partitions} have their prober. Never more than stay valid. */
+    private int inUse;
+
+    private static final class Stored {
+        final BucketId bucket;
+        final List<DataFile> files;
+
+        /** Spares a probe the clock and the lock of {@link Probers#of}. */
+        @Nullable
+        Prober prober;
+
+        Stored(BucketId bucket, List<DataFile> files) {
+            this.bucket = bucket;
+            this.files = files;
+        }
+    }
 
     TableKeyView(TableDir dir, TableSchema schema, IntPredicate buckets, Executor builders) {
         List<Field> partitionedBy = schema.partitionFields();
@@ -99,8 +110,7 @@ final class TableKeyView implements KeyView {
         }
         return () -> {
             version = next;
-            partitions.clear();
-            inUse.clear();
+            forgetPartitions();
             // That counts as a use, so a pause in the input lets none of these indexes expire.
             needed.forEach(stored -> probers.of(stored.bucket, stored.files).startIndexes());
             probers.trim(next);
@@ -134,15 +144,19 @@ final class TableKeyView implements KeyView {
     }
 
     private Prober proberOf(Stored stored) {
-        Prober prober = inUse.get(stored);
-        if (prober == null) {
-            if (inUse.size() == Probers.MOST_BUCKETS) {
-                inUse.clear();
+        if (stored.prober == null) {
+            if (inUse == Probers.MOST_BUCKETS) {
+                forgetPartitions();
             }
-            prober = probers.of(stored.bucket, stored.files);
-            inUse.put(stored, prober);
+            stored.prober = probers.of(stored.bucket, stored.files);
+            inUse++;
         }
-        return prober;
+        return stored.prober;
+    }
+
+    private void forgetPartitions() {
+        partitions.clear();
+        inUse = 0;
     }
 
     private Map<Integer, Stored> stored(String value, @Nullable Version in) {

@@ -8,7 +8,6 @@ import io.weir.store.internal.key.SortKeys;
 import io.weir.store.internal.lookup.Probe;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.merge.RecordOrder;
-import io.weir.store.internal.merge.Run;
 import io.weir.store.internal.merge.Sorter;
 import io.weir.store.internal.merge.TieSorter;
 import io.weir.store.internal.meta.TableSchema;
@@ -117,7 +116,7 @@ final class Buffer {
     }
 
     /** The records in key order, each key's in the order in which they are folded. Valid until the buffer changes. */
-    Run sorted(Keep keep, long sequence) {
+    BufferScan sorted(Keep keep, long sequence) {
         BytesColumn[] keys = chunks.stream().map(KeyChunk::keys).toArray(BytesColumn[]::new);
         if (order == null) {
             order = Sorter.sort(keys);

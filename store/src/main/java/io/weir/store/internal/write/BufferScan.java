@@ -4,7 +4,9 @@ import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
 import io.weir.store.data.LongColumn;
+import io.weir.store.data.RowKind;
 import io.weir.store.internal.key.RowUnpacker;
+import io.weir.store.internal.lookup.PackedRun;
 import io.weir.store.internal.merge.Keep;
 import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;
@@ -13,7 +15,7 @@ import io.weir.store.internal.merge.Sorter;
 import java.util.BitSet;
 
 /** Reads a sorted buffer: all its records, or each key's last. */
-final class BufferScan implements Run {
+final class BufferScan implements Run, PackedRun {
     private final BytesColumn[] keys;
     private final LongColumn[] addresses;
     private final RowPages pages;
@@ -55,6 +57,34 @@ final class BufferScan implements Run {
         return into.size() > 0;
     }
 
+    @Override
+    public boolean nextKeys(BytesColumn into) {
+        into.clear();
+        select(0);
+        selection.copy(keys, into);
+        return into.size() > 0;
+    }
+
+    @Override
+    public RowKind kind(int row) {
+        return RowPages.kind(selected.getLong(row));
+    }
+
+    @Override
+    public byte[] bytes(int row) {
+        return pages.page(selected.getLong(row));
+    }
+
+    @Override
+    public int offset(int row) {
+        return RowPages.offset(selected.getLong(row));
+    }
+
+    @Override
+    public int length(int row) {
+        return pages.length(selected.getLong(row));
+    }
+
     /** Small numbers and nulls take more room in a column than in a page, by at most {@code rowOverhead}. */
     private void select(long rowOverhead) {
         selection.clear();
@@ -67,7 +97,7 @@ final class BufferScan implements Run {
             long address = addresses[Sorter.chunk(position)].getLong(Sorter.row(position));
             selection.add(Sorter.chunk(position), Sorter.row(position));
             selected.append(address);
-            bytes += RowPages.length(address) + rowOverhead;
+            bytes += pages.length(address) + rowOverhead;
         }
     }
 }

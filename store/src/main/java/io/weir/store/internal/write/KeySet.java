@@ -33,10 +33,6 @@ final class KeySet {
         }
     }
 
-    int size() {
-        return size;
-    }
-
     long bytes() {
         return (long) Long.BYTES * slots.length;
     }

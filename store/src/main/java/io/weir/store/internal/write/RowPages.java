@@ -46,14 +46,25 @@ final class RowPages {
 
     /** Hands a row to the unpacker, which appends it to {@code into}. */
     void read(long address, RowUnpacker unpacker, Batch into) {
-        long place = address >>> (KIND_BITS + FIELD_BITS);
-        RowKind kind = RowKind.ofCode((byte) (address & ((1 << KIND_BITS) - 1)));
-        unpacker.add(pages[(int) (place >>> FIELD_BITS)], (int) place & FIELD_MASK, kind, into);
+        unpacker.add(page(address), offset(address), kind(address), into);
     }
 
-    /** Exact up to a megabyte. */
-    static int length(long address) {
-        return (int) (address >>> KIND_BITS) & FIELD_MASK;
+    byte[] page(long address) {
+        return pages[(int) (address >>> (KIND_BITS + 2 * FIELD_BITS))];
+    }
+
+    static int offset(long address) {
+        return (int) (address >>> (KIND_BITS + FIELD_BITS)) & FIELD_MASK;
+    }
+
+    /** A row that is too long for its address has a page to itself. */
+    int length(long address) {
+        int length = (int) (address >>> KIND_BITS) & FIELD_MASK;
+        return length < FIELD_MASK ? length : page(address).length - RowUnpacker.SLACK;
+    }
+
+    static RowKind kind(long address) {
+        return RowKind.ofCode((byte) (address & ((1 << KIND_BITS) - 1)));
     }
 
     long bytes() {

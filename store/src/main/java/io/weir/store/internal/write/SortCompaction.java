@@ -17,7 +17,6 @@ import io.weir.store.internal.lsm.OrderKeys;
 import io.weir.store.internal.lsm.RowOrder;
 import io.weir.store.internal.lsm.ZOrderKeys;
 import io.weir.store.internal.merge.Keep;
-import io.weir.store.internal.merge.Records;
 import io.weir.store.internal.merge.Run;
 import io.weir.store.internal.meta.BucketId;
 import io.weir.store.internal.meta.Edit;
@@ -105,13 +104,12 @@ public final class SortCompaction {
                 Run sorted = sort(files, inputs, spills);
                 AppendWriter writer = new AppendWriter(files, true, draft)) {
             draft.add(Edit.of(files.bucket(), inputs, List.of(), List.of()));
-            Records records = new Records(fields);
-            while (sorted.next(records)) {
+            sorted.forEach(fields, records -> {
                 writer.write(records.rows(), 0, records.size());
                 if (writer.isFull()) {
                     writer.endFile();
                 }
-            }
+            });
             writer.endFile();
             return draft.keep();
         }

@@ -48,7 +48,9 @@ final class Spills implements AutoCloseable {
             tier++;
         }
         List<Spill> merged = oldestFirst.subList(from, oldestFirst.size());
-        KeyIndex index = KeyIndex.spill(merge(merged, buffer, keep, 0), fields, folder);
+        KeyIndex index = merged.isEmpty()
+                ? KeyIndex.spill(buffer.sorted(keep, 0), folder)
+                : KeyIndex.spill(merge(merged, buffer, keep, 0), fields, folder);
         merged.forEach(spill -> spill.index.close());
         merged.clear();
         oldestFirst.add(new Spill(index, tier));

@@ -1,9 +1,8 @@
 package io.weir.store.internal.file.index;
 
 import io.weir.store.api.Storage;
-import java.io.BufferedInputStream;
+import io.weir.store.internal.file.format.RangeStream;
 import java.io.DataInputStream;
-import java.io.InputStream;
 import java.util.function.IntUnaryOperator;
 
 /** A part of an open file, of which only what is asked for is fetched. */
@@ -11,9 +10,10 @@ record Region(Storage.Input input, int start, int length) {
     /** What is worth fetching to save a request, as a share of the storage's read-ahead. */
     private static final int STEP_SHARE = 128;
 
-    /** The bytes from an offset to the end. */
+    /** The bytes from an offset to the end. There are none if a damaged file gives an offset outside it. */
     DataInputStream from(long offset) {
-        return new DataInputStream(new BufferedInputStream(new Rest(offset), step()));
+        long first = offset < 0 ? length : Math.min(offset, length);
+        return new DataInputStream(new RangeStream(input, start + first, (long) start + length, step()));
     }
 
     /** Gives the byte at any offset, to a caller that asks for about so many. */
@@ -33,30 +33,5 @@ record Region(Storage.Input input, int start, int length) {
 
     private int step() {
         return Math.max(1, input.readAhead() / STEP_SHARE);
-    }
-
-    private final class Rest extends InputStream {
-        private long position;
-
-        Rest(long position) {
-            this.position = position;
-        }
-
-        @Override
-        public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int count) {
-            if (position < 0 || position >= length) {
-                return -1;
-            }
-            int taken = (int) Math.min(count, length - position);
-            input.read(start + position, into, offset, taken);
-            position += taken;
-            return taken;
-        }
     }
 }

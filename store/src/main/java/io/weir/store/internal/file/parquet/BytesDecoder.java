@@ -3,6 +3,7 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.BytesColumn;
 import io.weir.store.data.Column;
 import io.weir.store.data.DataType;
+import io.weir.store.internal.file.format.Survivors;
 import io.weir.store.internal.memory.SpareArrays;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;

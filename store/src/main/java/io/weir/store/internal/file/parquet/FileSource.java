@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.api.Storage;
+import io.weir.store.internal.file.format.RangeStream;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Arrays;

@@ -3,6 +3,7 @@ package io.weir.store.internal.file.parquet;
 import io.weir.store.data.Column;
 import io.weir.store.data.ListColumn;
 import io.weir.store.data.RowColumn;
+import io.weir.store.internal.file.format.Survivors;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnMetaData;

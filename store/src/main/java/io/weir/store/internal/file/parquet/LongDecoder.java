@@ -2,6 +2,7 @@ package io.weir.store.internal.file.parquet;
 
 import io.weir.store.data.Column;
 import io.weir.store.data.LongColumn;
+import io.weir.store.internal.file.format.Survivors;
 import io.weir.store.internal.memory.SpareArrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.data.Column;
+import io.weir.store.internal.file.format.Survivors;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,6 +1,7 @@
 package io.weir.store.internal.file.parquet;
 
 import io.weir.store.data.Column;
+import io.weir.store.internal.file.format.Survivors;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;

@@ -1,11 +1,11 @@
-package io.weir.store.internal.file.parquet;
+package io.weir.store.internal.file.format;
 
 import io.weir.store.api.Storage;
 import io.weir.store.internal.memory.SpareArrays;
 import java.io.InputStream;
 
 /** Part of a file, fetched in requests of at least a given size. Its buffer goes back to the spares with its last byte. */
-final class RangeStream extends InputStream {
+public final class RangeStream extends InputStream {
     private final Storage.Input input;
     private final long end;
     private final int readAhead;
@@ -14,7 +14,7 @@ final class RangeStream extends InputStream {
     private int position;
     private int limit;
 
-    RangeStream(Storage.Input input, long start, long end, int readAhead) {
+    public RangeStream(Storage.Input input, long start, long end, int readAhead) {
         this.input = input;
         this.fetched = start;
         this.end = end;

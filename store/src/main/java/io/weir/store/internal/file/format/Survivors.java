@@ -1,10 +1,10 @@
-package io.weir.store.internal.file.parquet;
+package io.weir.store.internal.file.format;
 
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Those of a stretch of a file's rows that are not deleted, counted from the stretch's first. Reused. */
-final class Survivors {
+public final class Survivors {
     private final PeekableIntIterator deleted;
     private int[] rows = new int[0];
     private int size;
@@ -14,12 +14,12 @@ final class Survivors {
 
     private int runCount;
 
-    Survivors(RoaringBitmap deleted) {
+    public Survivors(RoaringBitmap deleted) {
         this.deleted = deleted.getIntIterator();
     }
 
     /** Moves forward to the stretch that begins at this place in the file. */
-    void find(long first, int count) {
+    public void find(long first, int count) {
         if (rows.length < count) {
             rows = new int[count];
             runs = new int[count + 2];
@@ -43,28 +43,28 @@ final class Survivors {
         }
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
     /** The rows of the stretch, deleted or not. */
-    int stretch() {
+    public int stretch() {
         return stretch;
     }
 
-    int row(int index) {
+    public int row(int index) {
         return rows[index];
     }
 
-    int runCount() {
+    public int runCount() {
         return runCount;
     }
 
-    int keptIn(int run) {
+    public int keptIn(int run) {
         return runs[2 * run];
     }
 
-    int deletedAfter(int run) {
+    public int deletedAfter(int run) {
         return runs[2 * run + 1];
     }
 
