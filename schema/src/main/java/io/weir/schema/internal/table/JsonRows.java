@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 
 /** Reads JSON objects as the rows of a fixed schema, with no envelopes and no evolution. One thread only. */
 public final class JsonRows {
@@ -79,6 +80,21 @@ public final class JsonRows {
      * @throws BadRecordException if it does not fit; the batch is then as it was
      */
     public void append(byte[] json, int start, int length, Batch into) {
+        try {
+            into.endRow(appendValues(json, start, length, into::column));
+        } catch (BadRecordException e) {
+            into.truncate(into.size());
+            throw e;
+        }
+        writer.notices().deliver(notices);
+    }
+
+    /**
+     * Appends one object to columns that need not be a batch's, and returns its kind. It delivers no notices.
+     *
+     * @throws BadRecordException if it does not fit; some columns may then have their value
+     */
+    public RowKind appendValues(byte[] json, int start, int length, IntFunction<Column> into) {
         if (length > limits.recordBytes()) {
             throw limits.tooLarge();
         }
@@ -92,23 +108,17 @@ public final class JsonRows {
                 members.set(column.index(), column.add(tape, row, Shape.ANY, members), Shape.ANY);
             }
         }
-        try {
-            for (int i = 0; i < schema.fields().size(); i++) {
-                String name = schema.fields().get(i).name();
-                if (kind.retracts()
-                        && tape.isNull(members.node(i))
-                        && !schema.primaryKey().contains(name)) {
-                    into.column(i).appendNull();
-                } else {
-                    writer.appendField(tape, members.node(i), Shape.ANY, name, into.column(i));
-                }
+        for (int i = 0; i < schema.fields().size(); i++) {
+            String name = schema.fields().get(i).name();
+            if (kind.retracts()
+                    && tape.isNull(members.node(i))
+                    && !schema.primaryKey().contains(name)) {
+                into.apply(i).appendNull();
+            } else {
+                writer.appendField(tape, members.node(i), Shape.ANY, name, into.apply(i));
             }
-        } catch (BadRecordException e) {
-            into.truncate(into.size());
-            throw e;
         }
-        into.endRow(kind);
-        writer.notices().deliver(notices);
+        return kind;
     }
 
     /**

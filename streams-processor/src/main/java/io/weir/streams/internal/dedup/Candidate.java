@@ -16,6 +16,8 @@ import io.weir.streams.internal.row.Mapping;
 import io.weir.streams.internal.row.Values;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The record in hand, as a row of the table with its key and event time. Reused. One thread only. */
@@ -25,10 +27,11 @@ final class Candidate<V> {
     private final Labels labels;
     private final Mapping.Writer<V> writer;
     private final RowEncoder encoder;
-    private final Batch value;
     private final Batch row;
-    /** For each column of the table, that of the value, or -1. */
-    private final int[] sources;
+    /** The columns that the value does not fill, or that Weir fills even so. */
+    private final int[] ownColumns;
+
+    private final boolean valueHasTime;
 
     private final BytesColumn key = (BytesColumn) Column.of(DataType.BYTES);
     private final int task;
@@ -43,11 +46,16 @@ final class Candidate<V> {
         labels = new Labels(window);
         Schema schema = layout.table().schema();
         List<String> names = design.values().names();
-        value = new Batch(schema.select(names));
-        writer = design.mapping().writer(value.fields());
-        encoder = layout.table().rowEncoder();
         row = new Batch(schema.fields());
-        sources = schema.names().stream().mapToInt(names::indexOf).toArray();
+        encoder = layout.table().rowEncoder();
+        Column[] ofValue =
+                names.stream().map(name -> row.column(schema.indexOf(name))).toArray(Column[]::new);
+        writer = design.mapping().writer(schema.select(names), ofValue);
+        IntPredicate isInValue = column -> names.contains(schema.names().get(column));
+        ownColumns = IntStream.range(0, schema.fields().size())
+                .filter(column -> column == layout.partition() || column == layout.task() || !isInValue.test(column))
+                .toArray();
+        valueHasTime = layout.time() >= 0 && isInValue.test(layout.time());
     }
 
     /**
@@ -59,13 +67,12 @@ final class Candidate<V> {
         if (recordValue == null) {
             throw new IllegalArgumentException("Its value is null.");
         }
-        value.clear();
         row.clear();
         key.clear();
-        writer.append(recordValue, value);
+        writer.append(recordValue);
         time = eventTime(recordTime);
-        for (int i = 0; i < sources.length; i++) {
-            fill(i, row.column(i));
+        for (int column : ownColumns) {
+            fill(column, row.column(column));
         }
         row.endRow(RowKind.INSERT);
         try {
@@ -105,8 +112,8 @@ final class Candidate<V> {
 
     private long eventTime(long recordTime) {
         long millis = recordTime;
-        if (layout.time() >= 0 && sources[layout.time()] >= 0) {
-            Column column = value.column(sources[layout.time()]);
+        if (valueHasTime) {
+            Column column = row.column(layout.time());
             if (column.isNull(0) && window.time() != null) {
                 throw new IllegalArgumentException("Its time field %s is null."
                         .formatted(row.fields().get(layout.time()).name()));
@@ -120,6 +127,7 @@ final class Candidate<V> {
     }
 
     private void fill(int index, Column into) {
+        into.clear();
         if (index == layout.partition()) {
             long period = window.period(time);
             if (period != labelPeriod) {
@@ -129,8 +137,6 @@ final class Candidate<V> {
             ((BytesColumn) into).append(label, 0, label.length);
         } else if (index == layout.task()) {
             ((LongColumn) into).append(task);
-        } else if (sources[index] >= 0) {
-            into.appendRange(value.column(sources[index]), 0, 1);
         } else if (index != layout.time()) {
             into.appendNull();
         } else if (into.type().precision() == 3) {

@@ -59,16 +59,13 @@ public final class LogEntry {
 
     /** The same for a value on the heap that begins at its buffer's start. */
     LogEntry read(@Nullable ByteBuffer value) {
-        if (value == null
-                || value.limit() < TOPIC
-                || value.get(0) != VERSION
-                || value.limit() < TOPIC + Short.toUnsignedInt(value.getShort(TOPIC_LENGTH))) {
+        if (value == null || value.limit() < TOPIC || value.get(0) != VERSION || value.limit() < rowStart(value)) {
             throw new LogMismatchException(
                     "The changelog topic holds a record that this Weir did not write. Upgrade Weir if a newer one wrote it, or else give the store another name.");
         }
         bytes = value;
         int start = value.arrayOffset() + TOPIC;
-        int end = start + bytes.getShort(TOPIC_LENGTH);
+        int end = value.arrayOffset() + rowStart(value);
         if (bytes.getInt(PARTITION) != source.partition()
                 || !Arrays.equals(value.array(), start, end, topic, 0, topic.length)) {
             topic = Arrays.copyOfRange(value.array(), start, end);
@@ -95,5 +92,9 @@ public final class LogEntry {
 
     public ByteBuffer row() {
         return bytes.position(TOPIC + topic.length);
+    }
+
+    private static int rowStart(ByteBuffer value) {
+        return TOPIC + Short.toUnsignedInt(value.getShort(TOPIC_LENGTH));
     }
 }

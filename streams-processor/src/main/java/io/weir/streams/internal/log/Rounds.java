@@ -141,6 +141,9 @@ final class Rounds implements AutoCloseable {
     private Optional<Offset> readPartition(
             Run current, TopicPartition partition, long end, @Nullable Map<TopicPartition, Long> gate) {
         long position = Objects.requireNonNull(current.unread.get(partition.partition()));
+        if (position >= end) {
+            return Optional.empty();
+        }
         KafkaConsumer<?, ?> reader = consumer();
         reader.assign(List.of(partition));
         reader.seek(partition, position);

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.schema.internal.table.JsonRows;
 import io.weir.schema.internal.value.BadRecordException;
+import io.weir.store.data.Column;
 import io.weir.store.data.Field;
 import io.weir.store.data.Schema;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Parses JSON straight into columns. */
 public record JsonMapping<V>(List<Field> fields, Function<V, byte[]> toBytes) implements Mapping<V> {
@@ -20,12 +22,13 @@ public record JsonMapping<V>(List<Field> fields, Function<V, byte[]> toBytes) im
     }
 
     @Override
-    public Writer<V> writer(List<Field> columns) {
-        JsonRows rows = JsonRows.ignoringOthers(new Schema(columns, List.of(), List.of()));
-        return (value, into) -> {
+    public Writer<V> writer(List<Field> stored, Column[] into) {
+        JsonRows rows = JsonRows.ignoringOthers(new Schema(stored, List.of(), List.of()));
+        IntFunction<Column> columns = index -> into[index];
+        return value -> {
             byte[] json = toBytes.apply(value);
             try {
-                rows.append(json, 0, json.length, into);
+                rows.appendValues(json, 0, json.length, columns);
             } catch (BadRecordException e) {
                 throw new IllegalArgumentException(e.getMessage(), e);
             }

@@ -1,6 +1,6 @@
 package io.weir.streams.internal.row;
 
-import io.weir.store.data.Batch;
+import io.weir.store.data.Column;
 import io.weir.store.data.Field;
 import java.util.List;
 
@@ -9,17 +9,17 @@ public interface Mapping<V> {
     /** The columns that a new table gets. */
     List<Field> fields();
 
-    /** A writer for one thread, to columns with the names of {@link #fields} and a table's types. */
-    Writer<V> writer(List<Field> columns);
+    /** A writer for one thread, to columns that have the names of {@link #fields} and a table's types. */
+    Writer<V> writer(List<Field> stored, Column[] into);
 
     /** Appends rows. */
     @FunctionalInterface
     interface Writer<V> {
         /**
-         * Appends one.
+         * Appends a value to each column, or throws and may have appended to some.
          *
          * @throws IllegalArgumentException if the value does not fit; the message does not quote it
          */
-        void append(V value, Batch into);
+        void append(V value);
     }
 }
