@@ -126,6 +126,25 @@ class FirstRowTest {
     }
 
     @Test
+    void metricsTellWhatWaitsForTheTableAndWhatWasReadFromIt() {
+        try (Driven<Click, Click> driven = new Driven<>(folder, firstRow("t", Map.of()))) {
+            driven.send(new Click("a", 1), MIDNIGHT);
+            driven.send(new Click("b", 2), MIDNIGHT);
+            assertThat(driven.metric("archive-lag")).isEqualTo(2);
+            long beforeRefresh = System.currentTimeMillis();
+            driven.tick();
+            assertThat(driven.metric("archive-lag")).isZero();
+            assertThat(driven.metric("refresh-age-ms")).isBetween(0L, System.currentTimeMillis() - beforeRefresh);
+        }
+        try (Driven<Click, Click> driven = new Driven<>(folder, firstRow("t", Map.of()))) {
+            assertThat(driven.wins(new Click("a", 3), MIDNIGHT)).isFalse();
+            driven.tick();
+            assertThat(driven.wins(new Click("b", 4), MIDNIGHT)).isFalse();
+            assertThat(driven.metric("cache-misses-total")).isOne();
+        }
+    }
+
+    @Test
     void lateAndInvalidRecordsGoToTheirFallbacksAndStayOutOfTheTable() throws Exception {
         long now = System.currentTimeMillis();
         FirstRow<String, Click> strict =

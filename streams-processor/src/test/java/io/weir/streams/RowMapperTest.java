@@ -168,6 +168,31 @@ class RowMapperTest {
     }
 
     @Test
+    void aValueThatFailsHalfWayLeavesNothingInTheNextRow() {
+        WeirTable table = WeirTable.at(folder.resolve("t").toString());
+        RowMapper<String> mapper = RowMapper.jsonText("id STRING, places ARRAY<ROW<city STRING, zip INT>>");
+        try (Driven<String, String> driven = new Driven<>(
+                folder,
+                FirstRow.<String, String>in(table, mapper)
+                        .createIfAbsent("id")
+                        .onInvalid(Fallback.drop())
+                        .forTestDriver())) {
+            assertThat(driven.wins("""
+                            {"id": "b", "places": [{"city": "Rome", "zip": 1}, {"city": "Bern", "zip": "x"}]}""", 0)).isFalse();
+            assertThat(driven.wins("""
+                            {"id": "a", "places": [{"city": "Oslo", "zip": 2}]}""", 0)).isTrue();
+        }
+        assertThat(rowA(table).get("places")).isEqualTo(List.of(List.of("Oslo", 2)));
+    }
+
+    @Test
+    void aFieldNamedAsTheColumnOfTheTaskIsOverruled() {
+        stored(RowMapper.jsonText("id STRING"), "{\"id\": \"b\"}");
+        Row row = stored(RowMapper.jsonText("id STRING, stream_task INT"), "{\"id\": \"a\", \"stream_task\": 5}");
+        assertThat(row.get("stream_task")).isEqualTo(0);
+    }
+
+    @Test
     void aTypeWithoutAColumnIsRefusedByName() {
         assertThatThrownBy(() -> RowMapper.record(Opaque.class)).hasMessageContaining("Opaque.thing");
     }
@@ -179,6 +204,10 @@ class RowMapperTest {
                 FirstRow.<String, V>in(table, mapper).createIfAbsent("id").forTestDriver())) {
             driven.send(value, 7);
         }
+        return rowA(table);
+    }
+
+    private Row rowA(WeirTable table) {
         try (Driven<String, Row> join = new Driven<>(
                 folder, LookupJoin.<String, String, Row>left(table, (k, id) -> Key.of(id), (id, row) -> row))) {
             return join.send("a", 0).get(0);

@@ -21,11 +21,16 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -54,6 +59,10 @@ class StreamsStartIT {
         private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
         Running(Scenario scenario, boolean byBucket) {
+            this(scenario, byBucket, Map.of());
+        }
+
+        Running(Scenario scenario, boolean byBucket, Map<String, String> moreSettings) {
             FirstRow<String, byte[]> firstRow = FaultyApplication.firstRow(table(scenario));
             StreamsBuilder builder = new StreamsBuilder();
             KStream<String, byte[]> input =
@@ -67,6 +76,7 @@ class StreamsStartIT {
             Path state = folder.resolve(UUID.randomUUID().toString());
             Properties settings =
                     FaultyApplication.settings(scenario.broker(), scenario.id, scenario.guarantee, state, "a");
+            settings.putAll(moreSettings);
             streams = new KafkaStreams(builder.build(), settings);
             streams.setUncaughtExceptionHandler(cause -> {
                 failure.complete(cause);
@@ -83,6 +93,42 @@ class StreamsStartIT {
         @Override
         public void close() {
             streams.close();
+        }
+    }
+
+    /** Counts the bytes that the application's consumers fetch from the log. */
+    public static final class Meter implements ConsumerInterceptor<byte[], byte[]> {
+        static final AtomicLong BYTES = new AtomicLong();
+
+        @Override
+        public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
+            for (ConsumerRecord<byte[], byte[]> record : records) {
+                BYTES.addAndGet(record.topic().endsWith("-changelog") ? record.value().length : 0);
+            }
+            return records;
+        }
+
+        @Override
+        public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+        @Override
+        public void configure(Map<String, ?> settings) {}
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void theApplicationsInterceptorsSeeTheLogAsArrays() throws Exception {
+        try (Scenario scenario = Scenario.local(SharedBroker.KAFKA, StreamsConfig.AT_LEAST_ONCE, folder)) {
+            scenario.feed();
+            try (Running running =
+                    new Running(scenario, false, Map.of("consumer.interceptor.classes", Meter.class.getName()))) {
+                running.await(
+                        "all winners are out and archived", () -> scenario.isAllOut() && scenario.isAllArchived());
+            }
+            scenario.verify();
+            assertThat(Meter.BYTES).hasPositiveValue();
         }
     }
 

@@ -27,7 +27,7 @@ final class Spills implements AutoCloseable {
 
     private record Spill(KeyIndex index, int tier) {}
 
-    /** {@code keep} says whether replaced records are still of use. */
+    /** {@code keep} says whether replaced records are still of use, as all are where the merge engine combines them. */
     Spills(TableSchema schema, Keep keep, Path folder) {
         fields = schema.schema().fields();
         merging = schema.merging();

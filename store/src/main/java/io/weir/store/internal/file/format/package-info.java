@@ -1,4 +1,4 @@
-/** States what every format of data files offers. */
+/** States what every format of data files offers, and holds what their readers share. */
 @NullMarked
 package io.weir.store.internal.file.format;
 
