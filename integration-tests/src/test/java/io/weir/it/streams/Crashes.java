@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.streams.StreamsConfig;
 
 /** Runs a scenario's application in real processes, each with an empty state folder, and breaks them. */
 final class Crashes implements AutoCloseable {
@@ -41,7 +42,7 @@ final class Crashes implements AutoCloseable {
         scenario.feed();
         Application application = start(Fault.BEFORE_CLOSE, "a");
         application.awaitLine(FaultyApplication.HALTED);
-        scenario.fenceProducers();
+        fence(application);
         Files.createFile(file(application, FaultyApplication.GO));
         Await.until("the application has closed", () -> !application.isAlive());
         scenario.audit();
@@ -59,7 +60,10 @@ final class Crashes implements AutoCloseable {
         catchUp(application);
     }
 
-    /** Freezes a second instance just before its snapshot, until the first has taken over. Returns the survivor. */
+    /**
+     * Freezes a second instance just before its snapshot, and before the end of a transaction if it has those, until the
+     * first has taken over. Returns the survivor.
+     */
     Application zombie(Application successor) throws Exception {
         Application zombie = start(Fault.BEFORE_SNAPSHOT, "b");
         zombie.await(
@@ -67,10 +71,16 @@ final class Crashes implements AutoCloseable {
                 () -> Stream.of(zombie, successor).allMatch(each -> tasks(each).endsWith("active=1 standby=1")));
         scenario.feed();
         zombie.awaitLine(FaultyApplication.HALTED);
+        if (scenario.guarantee.equals(StreamsConfig.EXACTLY_ONCE_V2)) {
+            Files.createFile(file(zombie, FaultyApplication.HOLD_COMMIT));
+            scenario.feed();
+            zombie.awaitLine(FaultyApplication.IN_COMMIT);
+        }
         zombie.signal("STOP");
+        // First, because nobody can read a partition's offset while an open transaction holds one.
+        fence(zombie);
         scenario.feed();
         successor.await("the standby is promoted", () -> tasks(successor).endsWith("active=2 standby=0"));
-        scenario.fenceProducers();
         catchUp(successor);
         Files.createFile(file(zombie, FaultyApplication.GO));
         zombie.signal("CONT");
@@ -98,8 +108,19 @@ final class Crashes implements AutoCloseable {
 
     private void kill(Application application) throws Exception {
         application.close();
-        scenario.fenceProducers();
+        fence(application);
         scenario.audit();
+    }
+
+    /**
+     * Only for a process that stands still. A commit that meets an abort under way is fatal to a stream thread
+     * (KAFKA-20785).
+     */
+    private void fence(Application application) throws Exception {
+        scenario.fenceProducers(application.log().stream()
+                .filter(line -> line.startsWith(FaultyApplication.PRODUCER))
+                .map(line -> line.substring(FaultyApplication.PRODUCER.length()))
+                .toList());
     }
 
     private Application start(Fault fault, String member) {

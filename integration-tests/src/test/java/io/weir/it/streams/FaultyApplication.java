@@ -20,7 +20,11 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -30,6 +34,7 @@ import org.apache.kafka.streams.processor.StateRestoreListener;
 import org.apache.kafka.streams.processor.api.FixedKeyProcessor;
 import org.apache.kafka.streams.processor.api.FixedKeyProcessorContext;
 import org.apache.kafka.streams.processor.api.FixedKeyRecord;
+import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
 /**
  * Deduplicates clicks, and halts at a chosen point until the test kills it or lets it go on. The test speaks to it through
@@ -37,7 +42,10 @@ import org.apache.kafka.streams.processor.api.FixedKeyRecord;
  */
 public final class FaultyApplication {
     static final String HALTED = "HALTED";
+    static final String IN_COMMIT = "IN_COMMIT";
+    static final String PRODUCER = "PRODUCER ";
     static final String GO = "go";
+    static final String HOLD_COMMIT = "hold-commit";
     static final String OUTAGE = "outage";
     static final String TABLE = "clicks";
 
@@ -104,7 +112,8 @@ public final class FaultyApplication {
                 .processValues(firstRow(WeirTable.in(warehouse, TABLE, Map.of())))
                 .processValues(Downstream::new)
                 .to(id + "-out", Produced.with(Serdes.String(), Serdes.ByteArray()));
-        KafkaStreams streams = new KafkaStreams(builder.build(), settings(broker, id, guarantee, folder, member));
+        KafkaStreams streams =
+                new KafkaStreams(builder.build(), settings(broker, id, guarantee, folder, member), new Clients());
         streams.setGlobalStateRestoreListener(new Restores());
         streams.setStateListener((state, old) -> {
             if (state == KafkaStreams.State.ERROR) {
@@ -133,11 +142,15 @@ public final class FaultyApplication {
     private void haltAt(Fault point) {
         if (point == fault && !hasHalted.getAndSet(true)) {
             pause(400); // The producer sends what it holds.
-            System.out.println(HALTED);
-            while (!Files.exists(folder.resolve(GO))) {
-                pause(20);
-            }
+            sayAndWait(HALTED);
             pause(200); // A close begins before the stream thread goes on.
+        }
+    }
+
+    private void sayAndWait(String line) {
+        System.out.println(line);
+        while (!Files.exists(folder.resolve(GO))) {
+            pause(20);
         }
     }
 
@@ -166,6 +179,22 @@ public final class FaultyApplication {
 
     private static void pause(long millis) {
         Await.sleep(Duration.ofMillis(millis));
+    }
+
+    private final class Clients extends DefaultKafkaClientSupplier {
+        @Override
+        public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+            System.out.println(PRODUCER + config.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG));
+            return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()) {
+                @Override
+                public void commitTransaction() {
+                    if (Files.exists(folder.resolve(HOLD_COMMIT))) {
+                        sayAndWait(IN_COMMIT);
+                    }
+                    super.commitTransaction();
+                }
+            };
+        }
     }
 
     private final class Downstream implements FixedKeyProcessor<String, byte[], byte[]> {

@@ -147,12 +147,12 @@ final class Scenario implements AutoCloseable {
                         >= winners.size() + preloaded.size();
     }
 
-    /** Aborts the application's open transactions now, as their timeout would later. */
-    void fenceProducers() throws Exception {
+    /** Aborts these producers' open transactions now, as their timeout would later. */
+    void fenceProducers(List<String> transactionalIds) throws Exception {
         List<String> open = admin.listTransactions().all().get().stream()
                 .filter(listing -> listing.state() == TransactionState.ONGOING)
                 .map(TransactionListing::transactionalId)
-                .filter(name -> name.startsWith(id + "-"))
+                .filter(transactionalIds::contains)
                 .toList();
         if (!open.isEmpty()) {
             admin.fenceProducers(open).all().get();

@@ -21,6 +21,7 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -57,6 +58,7 @@ class StreamsStartIT {
     private final class Running implements AutoCloseable {
         private final KafkaStreams streams;
         private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        private final AtomicBoolean failsNextWinner = new AtomicBoolean();
 
         Running(Scenario scenario, boolean byBucket) {
             this(scenario, byBucket, Map.of());
@@ -72,6 +74,11 @@ class StreamsStartIT {
                                     firstRow.byBucket(Serdes.String(), Serdes.ByteArray(), Scenario.PARTITIONS))
                             : input)
                     .processValues(firstRow)
+                    .peek((key, value) -> {
+                        if (failsNextWinner.getAndSet(false)) {
+                            throw new PassingFailure();
+                        }
+                    })
                     .to(scenario.id + "-out", Produced.with(Serdes.String(), Serdes.ByteArray()));
             Path state = folder.resolve(UUID.randomUUID().toString());
             Properties settings =
@@ -79,6 +86,9 @@ class StreamsStartIT {
             settings.putAll(moreSettings);
             streams = new KafkaStreams(builder.build(), settings);
             streams.setUncaughtExceptionHandler(cause -> {
+                if (cause.getCause() instanceof PassingFailure) {
+                    return StreamThreadExceptionResponse.REPLACE_THREAD;
+                }
                 failure.complete(cause);
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             });
@@ -94,6 +104,10 @@ class StreamsStartIT {
         public void close() {
             streams.close();
         }
+    }
+
+    private static final class PassingFailure extends RuntimeException {
+        private static final long serialVersionUID = 1;
     }
 
     /** Counts the bytes that the application's consumers fetch from the log. */
@@ -169,6 +183,26 @@ class StreamsStartIT {
                     .hasSize(50);
 
             catchUp(scenario, true);
+            scenario.verify();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {StreamsConfig.AT_LEAST_ONCE, StreamsConfig.EXACTLY_ONCE_V2})
+    void aReplacedThreadGoesOnWhereTheDeadOneStopped(String guarantee) throws Exception {
+        try (Scenario scenario = Scenario.local(SharedBroker.KAFKA, guarantee, folder);
+                Running running = new Running(scenario, false)) {
+            BooleanSupplier hasCaughtUp = () -> scenario.isAllOut() && scenario.isAllArchived();
+            scenario.feed();
+            running.await("the first thread has caught up", hasCaughtUp);
+
+            running.failsNextWinner.set(true);
+            scenario.feed();
+            running.await("its replacement has caught up", hasCaughtUp);
+
+            assertThat(running.streams.metadataForLocalThreads())
+                    .singleElement()
+                    .satisfies(thread -> assertThat(thread.threadName()).doesNotEndWith("-1"));
             scenario.verify();
         }
     }
