@@ -154,7 +154,7 @@ final class KeyIndexWriter {
     /** Returns their number. It goes backwards, so that a search meets a repeated key's last entry first. */
     private int putSlots() throws IOException {
         int count = entries + entries / 2 + 1;
-        long[] slots = SpareArrays.zeros(count);
+        long[] slots = zeros(count);
         for (int entry = entries - 1; entry >= 0; entry--) {
             int at = Segment.spread(hashes[entry], count);
             while (slots[at] != 0) {
@@ -170,12 +170,17 @@ final class KeyIndexWriter {
     /** Returns the number of its words. */
     private int putBloom() throws IOException {
         int count = entries / KEYS_PER_BLOOM_WORD + 1;
-        long[] bloom = SpareArrays.zeros(count);
+        long[] bloom = zeros(count);
         for (int entry = 0; entry < entries; entry++) {
             bloom[Segment.spread(hashes[entry], count)] |= Segment.bloomBits(hashes[entry]);
         }
         out.put(bloom, count);
         SpareArrays.giveBack(bloom);
         return count;
+    }
+
+    /** Segments come in all sizes. With powers of two, the spares keep few arrays for them. */
+    private static long[] zeros(int count) {
+        return SpareArrays.zeros(Integer.highestOneBit(2 * count - 1));
     }
 }

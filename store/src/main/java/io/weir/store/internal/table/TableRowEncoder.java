@@ -4,6 +4,7 @@ import io.weir.store.api.RowEncoder;
 import io.weir.store.api.WeirException;
 import io.weir.store.data.Batch;
 import io.weir.store.data.BytesColumn;
+import io.weir.store.data.Column;
 import io.weir.store.data.Field;
 import io.weir.store.data.RowKind;
 import io.weir.store.internal.key.BinaryRowCodec;
@@ -18,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes a row as the four bytes of its schema's id, and then as the inbox does. */
 final class TableRowEncoder implements RowEncoder {
@@ -29,8 +31,11 @@ final class TableRowEncoder implements RowEncoder {
     private final RowCodec codec = new RowCodec();
     private final Map<Long, Older> olderSchemas = new HashMap<>();
     private ByteBuffer encoded = ByteBuffer.allocate(256);
+    private @Nullable Picked picked;
 
     private record Older(Batch rows, SchemaMapping mapping) {}
+
+    private record Picked(Batch rows, Column[] all, Column[] key, Column[] bucketKey) {}
 
     TableRowEncoder(TableDir dir, TableSchema schema) {
         this.dir = dir;
@@ -43,17 +48,17 @@ final class TableRowEncoder implements RowEncoder {
 
     @Override
     public void appendKey(Batch rows, int row, BytesColumn into) {
-        SortKeys.append(key.of(rows), row, row + 1, into);
+        SortKeys.append(columnsOf(rows).key, row, row + 1, into);
     }
 
     @Override
     public int bucket(Batch rows, int row, int buckets) {
-        return Division.slotOfHash(bucketCodec.hash(bucketKey.of(rows), row), buckets);
+        return Division.slotOfHash(bucketCodec.hash(columnsOf(rows).bucketKey, row), buckets);
     }
 
     @Override
     public ByteBuffer encode(Batch rows, int row) {
-        int length = codec.encode(rows.columns(), row);
+        int length = codec.encode(columnsOf(rows).all, row);
         if (encoded.capacity() < Integer.BYTES + length) {
             encoded = ByteBuffer.allocate(Integer.BYTES + length + length / 2);
         }
@@ -76,6 +81,14 @@ final class TableRowEncoder implements RowEncoder {
             older.mapping.append(older.rows::column, 0, 1, into::column);
         }
         into.endRow(RowKind.INSERT);
+    }
+
+    /** Callers bring one batch again and again, often with a single row. */
+    private Picked columnsOf(Batch rows) {
+        if (picked == null || picked.rows != rows) {
+            picked = new Picked(rows, rows.columns(), key.of(rows), bucketKey.of(rows));
+        }
+        return picked;
     }
 
     private Older older(long id) {
