@@ -29,6 +29,7 @@ public final class Archiver implements Archive {
     private final Changelog log;
     private final Rounds rounds;
     private final Duration interval;
+    private final Pace pace;
     private final Thread thread;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Set<Integer> active = ConcurrentHashMap.newKeySet();
@@ -42,8 +43,9 @@ public final class Archiver implements Archive {
     public Archiver(TableAddress.Opened opened, Map<String, Object> streamsConfig, Settings settings) {
         ClientSettings clients = new ClientSettings(streamsConfig);
         log = new Changelog(clients, settings.store, opened);
-        rounds = new Rounds(opened, log, clients, settings);
         interval = settings.interval;
+        pace = new Pace(interval, System::nanoTime, this::stopsWithin);
+        rounds = new Rounds(opened, log, clients, settings, pace);
         thread = new Thread(this::run, "weir-archiver-" + settings.store);
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((dying, cause) -> {
@@ -121,13 +123,26 @@ public final class Archiver implements Archive {
     private void run() {
         try (rounds) {
             long pause = interval.toNanos();
-            for (boolean isLast = false; !isLast; ) {
-                isLast = stop.await(pause, TimeUnit.NANOSECONDS);
-                long start = System.nanoTime();
-                pause = round() ? interval.toNanos() - (System.nanoTime() - start) : interval.toNanos();
+            boolean isLast = false;
+            while (!isLast) {
+                isLast = stopsWithin(pause);
+                if (Thread.interrupted()) {
+                    LOG.debug("No time is left for a last round.");
+                    return;
+                }
+                pace.beginRound();
+                pause = round() ? pace.endRound() : interval.toNanos();
             }
+        }
+    }
+
+    /** Waits that long, or until the archiver is closed. */
+    private boolean stopsWithin(long nanos) {
+        try {
+            return stop.await(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            LOG.debug("The last round took too long.", e);
+            Thread.currentThread().interrupt();
+            return true;
         }
     }
 

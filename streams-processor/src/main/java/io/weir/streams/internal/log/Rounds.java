@@ -4,7 +4,6 @@ import io.weir.store.api.Offset;
 import io.weir.store.api.Progress;
 import io.weir.store.api.Table;
 import io.weir.streams.internal.support.TableAddress;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -43,7 +41,7 @@ final class Rounds implements AutoCloseable {
     private final Changelog log;
     private final ClientSettings clients;
     private final Archiver.Settings settings;
-    private final LogEntry entry = new LogEntry();
+    private final Pace pace;
     private final Map<Integer, Long> archived = new ConcurrentHashMap<>();
     private final Map<Integer, Long> ends = new ConcurrentHashMap<>();
     private final Deque<Map<Integer, Long>> history = new ArrayDeque<>();
@@ -58,11 +56,12 @@ final class Rounds implements AutoCloseable {
      */
     private record Run(Table table, EntryWriter writer, Map<Integer, Long> next, Map<Integer, Long> unread) {}
 
-    Rounds(TableAddress.Opened opened, Changelog log, ClientSettings clients, Archiver.Settings settings) {
+    Rounds(TableAddress.Opened opened, Changelog log, ClientSettings clients, Archiver.Settings settings, Pace pace) {
         this.opened = opened;
         this.log = log;
         this.clients = clients;
         this.settings = settings;
+        this.pace = pace;
     }
 
     void archive(Set<Integer> partitions) {
@@ -147,29 +146,17 @@ final class Rounds implements AutoCloseable {
         KafkaConsumer<?, ?> reader = consumer();
         reader.assign(List.of(partition));
         reader.seek(partition, position);
-        long next = -1;
-        long time = -1;
-        long bytesLeft = MOST_BYTES / current.next.size();
-        boolean isGated = false;
-        while (position < end && !isGated && bytesLeft > 0) {
-            for (ConsumerRecord<?, ?> record : poll(reader, partition)) {
-                isGated = !passes(entry.read(valueOf(record)), gate);
-                if (isGated) {
-                    reader.seek(partition, record.offset());
-                    break;
-                }
-                current.writer.add(entry);
-                next = record.offset() + 1;
-                time = entry.time();
-                bytesLeft -= record.serializedValueSize();
-            }
+        Pass pass = new Pass(current.writer, gate, MOST_BYTES / current.next.size());
+        while (position < end && pass.wantsMore()) {
+            pace.rest();
+            pass.take(poll(reader, partition)).ifPresent(gated -> reader.seek(partition, gated));
             if (reader.position(partition) == position) {
                 break;
             }
             position = reader.position(partition);
         }
         current.unread.put(partition.partition(), position);
-        return next < 0 ? Optional.empty() : Optional.of(new Offset(next, time));
+        return pass.reached();
     }
 
     /** Waits until the position moves, which it does without any record where a transaction was aborted. */
@@ -183,18 +170,6 @@ final class Rounds implements AutoCloseable {
         }
         LOG.warn("The broker has sent nothing of {} from offset {}. The next round asks again.", partition, before);
         return ConsumerRecords.empty();
-    }
-
-    private static @Nullable ByteBuffer valueOf(ConsumerRecord<?, ?> record) {
-        return record.value() instanceof byte[] copied ? ByteBuffer.wrap(copied) : (ByteBuffer) record.value();
-    }
-
-    /**
-     * Without transactions, a winner's output is safe only once its input offset is committed. Until then it must stay out
-     * of the table, where it would make its own replay a duplicate.
-     */
-    private static boolean passes(LogEntry entry, @Nullable Map<TopicPartition, Long> gate) {
-        return gate == null || entry.sourceOffset() < 0 || entry.sourceOffset() < gate.getOrDefault(entry.source(), 0L);
     }
 
     /** Leaves the last archived entry, from which a restore starts. */
