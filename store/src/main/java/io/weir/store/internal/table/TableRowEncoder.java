@@ -35,7 +35,20 @@ final class TableRowEncoder implements RowEncoder {
 
     private record Older(Batch rows, SchemaMapping mapping) {}
 
-    private record Picked(Batch rows, Column[] all, Column[] key, Column[] bucketKey) {}
+    /** The columns of one batch. */
+    private final class Picked {
+        final Batch rows;
+        final Column[] all;
+        final Column[] ofKey;
+        final Column[] ofBucketKey;
+
+        Picked(Batch rows) {
+            this.rows = rows;
+            all = rows.columns();
+            ofKey = key.of(rows);
+            ofBucketKey = bucketKey.of(rows);
+        }
+    }
 
     TableRowEncoder(TableDir dir, TableSchema schema) {
         this.dir = dir;
@@ -48,12 +61,12 @@ final class TableRowEncoder implements RowEncoder {
 
     @Override
     public void appendKey(Batch rows, int row, BytesColumn into) {
-        SortKeys.append(columnsOf(rows).key, row, row + 1, into);
+        SortKeys.append(columnsOf(rows).ofKey, row, row + 1, into);
     }
 
     @Override
     public int bucket(Batch rows, int row, int buckets) {
-        return Division.slotOfHash(bucketCodec.hash(columnsOf(rows).bucketKey, row), buckets);
+        return Division.slotOfHash(bucketCodec.hash(columnsOf(rows).ofBucketKey, row), buckets);
     }
 
     @Override
@@ -86,7 +99,7 @@ final class TableRowEncoder implements RowEncoder {
     /** Callers bring one batch again and again, often with a single row. */
     private Picked columnsOf(Batch rows) {
         if (picked == null || picked.rows != rows) {
-            picked = new Picked(rows, rows.columns(), key.of(rows), bucketKey.of(rows));
+            picked = new Picked(rows);
         }
         return picked;
     }
