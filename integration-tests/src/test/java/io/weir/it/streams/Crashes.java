@@ -10,8 +10,9 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.streams.StreamsConfig;
 
 /** Runs a scenario's application in real processes, each with an empty state folder, and breaks them. */
 final class Crashes implements AutoCloseable {
@@ -71,7 +72,7 @@ final class Crashes implements AutoCloseable {
                 () -> Stream.of(zombie, successor).allMatch(each -> tasks(each).endsWith("active=1 standby=1")));
         scenario.feed();
         zombie.awaitLine(FaultyApplication.HALTED);
-        if (scenario.guarantee.equals(StreamsConfig.EXACTLY_ONCE_V2)) {
+        if (scenario.isExactlyOnce()) {
             Files.createFile(file(zombie, FaultyApplication.HOLD_COMMIT));
             scenario.feed();
             zombie.awaitLine(FaultyApplication.IN_COMMIT);
@@ -113,14 +114,18 @@ final class Crashes implements AutoCloseable {
     }
 
     /**
-     * Only for a process that stands still. A commit that meets an abort under way is fatal to a stream thread
-     * (KAFKA-20785).
+     * Aborts its open transactions now, as their timeout would later. The process must stand still: a commit that meets an
+     * abort under way is fatal to a stream thread (KAFKA-20785).
      */
     private void fence(Application application) throws Exception {
-        scenario.fenceProducers(application.log().stream()
-                .filter(line -> line.startsWith(FaultyApplication.PRODUCER))
-                .map(line -> line.substring(FaultyApplication.PRODUCER.length()))
-                .toList());
+        if (scenario.isExactlyOnce()) {
+            Set<String> producers = application.log().stream()
+                    .filter(line -> line.startsWith(FaultyApplication.PRODUCER))
+                    .map(line -> line.substring(FaultyApplication.PRODUCER.length()))
+                    .collect(Collectors.toSet());
+            assertThat(producers).isNotEmpty().allMatch(id -> id.startsWith(scenario.id + "-"));
+            scenario.admin.fenceProducers(producers).all().get();
+        }
     }
 
     private Application start(Fault fault, String member) {

@@ -28,8 +28,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.TransactionListing;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.streams.StreamsConfig;
@@ -110,6 +108,10 @@ final class Scenario implements AutoCloseable {
         return new Object[] {"c" + key, number, at, at.toLocalDate().toString()};
     }
 
+    boolean isExactlyOnce() {
+        return guarantee.equals(StreamsConfig.EXACTLY_ONCE_V2);
+    }
+
     String broker() {
         return kafka.broker().address();
     }
@@ -147,18 +149,6 @@ final class Scenario implements AutoCloseable {
                         >= winners.size() + preloaded.size();
     }
 
-    /** Aborts these producers' open transactions now, as their timeout would later. */
-    void fenceProducers(List<String> transactionalIds) throws Exception {
-        List<String> open = admin.listTransactions().all().get().stream()
-                .filter(listing -> listing.state() == TransactionState.ONGOING)
-                .map(TransactionListing::transactionalId)
-                .filter(transactionalIds::contains)
-                .toList();
-        if (!open.isEmpty()) {
-            admin.fenceProducers(open).all().get();
-        }
-    }
-
     /** What must hold at any moment: Paimon reads each row once, loses none, and sees only winners whose output is safe. */
     Set<Long> audit() throws Exception {
         List<Long> rows =
@@ -181,7 +171,7 @@ final class Scenario implements AutoCloseable {
         assertThat(audit()).isEqualTo(winners);
         note(cursor.readToEnd());
         assertThat(new HashSet<>(output)).isEqualTo(winners);
-        if (guarantee.equals(StreamsConfig.EXACTLY_ONCE_V2)) {
+        if (isExactlyOnce()) {
             assertThat(output).hasSameSizeAs(winners);
         }
     }

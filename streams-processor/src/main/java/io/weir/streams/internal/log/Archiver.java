@@ -127,11 +127,11 @@ public final class Archiver implements Archive {
             while (!isLast) {
                 isLast = stopsWithin(pause);
                 if (Thread.interrupted()) {
-                    LOG.debug("No time is left for a last round.");
+                    LOG.debug("The last round took too long.");
                     return;
                 }
                 pace.beginRound();
-                pause = round() ? pace.endRound() : interval.toNanos();
+                pause = round() ? pace.endRound() : pace.failRound();
             }
         }
     }

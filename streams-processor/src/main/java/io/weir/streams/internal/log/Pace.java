@@ -8,8 +8,8 @@ import java.util.function.LongSupplier;
  * Spreads a round's reading over the time that the interval has to spare. At full speed, reading takes the processor from
  * the application's producer and brings on collections, so that records which wait to be sent end in the old generation.
  *
- * <p>Rests take at most half of what the last round left of its interval, so an archiver that is behind takes none. One
- * thread only.
+ * <p>Rests take at most half of what the last round's work left of its interval, so an archiver that can barely keep up
+ * takes none. One thread only.
  */
 final class Pace {
     private static final long STRETCH = Duration.ofMillis(10).toNanos();
@@ -32,8 +32,12 @@ final class Pace {
 
     void beginRound() {
         roundStart = clock.getAsLong();
-        stretchStart = roundStart;
         rested = 0;
+    }
+
+    /** What came before, such as a wait for the table, earns no rest. */
+    void beginReading() {
+        stretchStart = clock.getAsLong();
     }
 
     /** After a stretch of work, rests for as long. */
@@ -52,5 +56,11 @@ final class Pace {
         long left = interval - (clock.getAsLong() - roundStart);
         allowance = (left + rested) / 2;
         return left;
+    }
+
+    /** The same after a failure. The next round has to make up for this one, and takes no rest. */
+    long failRound() {
+        allowance = 0;
+        return interval;
     }
 }

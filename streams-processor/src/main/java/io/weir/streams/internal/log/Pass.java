@@ -34,7 +34,7 @@ final class Pass {
     /** Returns the offset of the record at which the gate stopped it, if it did. */
     OptionalLong take(ConsumerRecords<?, ?> records) {
         for (ConsumerRecord<?, ?> record : records) {
-            if (!passes(entry.read(valueOf(record)))) {
+            if (!isCommitted(entry.read(valueOf(record)))) {
                 isGated = true;
                 return OptionalLong.of(record.offset());
             }
@@ -55,7 +55,7 @@ final class Pass {
      * Without transactions, a winner's output is safe only once its input offset is committed. Until then it must stay out
      * of the table, where it would make its own replay a duplicate.
      */
-    private boolean passes(LogEntry read) {
+    private boolean isCommitted(LogEntry read) {
         return gate == null || read.sourceOffset() < 0 || read.sourceOffset() < gate.getOrDefault(read.source(), 0L);
     }
 

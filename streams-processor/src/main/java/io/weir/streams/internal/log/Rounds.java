@@ -147,6 +147,7 @@ final class Rounds implements AutoCloseable {
         reader.assign(List.of(partition));
         reader.seek(partition, position);
         Pass pass = new Pass(current.writer, gate, MOST_BYTES / current.next.size());
+        pace.beginReading();
         while (position < end && pass.wantsMore()) {
             pace.rest();
             pass.take(poll(reader, partition)).ifPresent(gated -> reader.seek(partition, gated));

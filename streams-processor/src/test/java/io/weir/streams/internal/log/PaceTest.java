@@ -30,6 +30,26 @@ class PaceTest {
     }
 
     @Test
+    void aWaitBeforeReadingEarnsNoRest() {
+        pace.beginRound();
+        now += 200 * MILLI;
+        pace.beginReading();
+        pace.rest();
+
+        assertThat(rests).isEmpty();
+        assertThat(pace.endRound()).isEqualTo(800 * MILLI);
+    }
+
+    @Test
+    void theRoundAfterAFailureTakesNoRest() {
+        pace.beginRound();
+        assertThat(pace.failRound()).isEqualTo(1000 * MILLI);
+
+        round(2, 100);
+        assertThat(rests).isEmpty();
+    }
+
+    @Test
     void restsTakeHalfOfWhatTheLastRoundsWorkLeft() {
         round(8, 100);
         assertThat(rests).as("the first round has half the interval").containsExactly(100L, 100L, 100L, 100L, 100L);
@@ -39,7 +59,7 @@ class PaceTest {
     }
 
     @Test
-    void takesNoRestWhileItIsBehind() {
+    void takesNoRestAfterARoundThatOverran() {
         round(12, 100);
 
         assertThat(round(12, 100)).isEqualTo(-200);
@@ -55,6 +75,7 @@ class PaceTest {
     private long round(int steps, long millisEach) {
         rests.clear();
         pace.beginRound();
+        pace.beginReading();
         for (int step = 0; step < steps; step++) {
             now += millisEach * MILLI;
             pace.rest();
