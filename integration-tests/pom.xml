@@ -212,8 +212,26 @@
         </configuration>
         <executions>
           <execution>
+            <id>side-by-side</id>
             <goals>
               <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+          <execution>
+            <goals>
               <goal>verify</goal>
             </goals>
           </execution>

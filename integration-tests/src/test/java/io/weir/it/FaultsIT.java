@@ -1,5 +1,6 @@
 package io.weir.it;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +26,10 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Exactly once on two workers that are killed and frozen in turn. {@code -Dweir.faults=20} makes the full run, and
  * {@code -Dweir.seed=N} gives other records and faults. The workers' logs are left in {@code target/faults}.
+ *
+ * <p>It runs alone. Its traffic and commits follow the clock, so the more others slow it down, the more work it makes.
  */
+@Tag("alone")
 class FaultsIT {
     private static final long SEED = Long.getLong("weir.seed", 1);
     private static final int FAULTS = Integer.getInteger("weir.faults", 2);
