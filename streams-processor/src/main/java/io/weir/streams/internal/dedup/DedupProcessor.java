@@ -24,6 +24,12 @@ public final class DedupProcessor<K, V> implements FixedKeyProcessor<K, V, V> {
     private static final String LATE =
             "Its window reaches a partition that may have expired. A longer partition.expiration-time would keep that.";
 
+    /**
+     * The thread then offers its processor to others. It never waits for a disk, so on a busy machine it would outrun the
+     * sending of its records, which would pile up on the heap.
+     */
+    private static final int WINNERS_PER_TURN = 32;
+
     private final Tuning tuning;
     private final Undecided<K, V> onLate;
     private final Undecided<K, V> onInvalid;
@@ -108,6 +114,7 @@ public final class DedupProcessor<K, V> implements FixedKeyProcessor<K, V, V> {
             evidence.describe(gauges);
         }
 
+        @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on the yield but the producer's backlog.
         void process(FixedKeyRecord<K, V> record) {
             try {
                 candidate.set(record.value(), record.timestamp());
@@ -129,8 +136,11 @@ public final class DedupProcessor<K, V> implements FixedKeyProcessor<K, V, V> {
                 archive.logged(value);
                 log.put(Arrays.copyOf(candidate.key().bytes(), candidate.key().length(0)), value);
                 evidence.add(candidate, bucket);
-                winners.incrementAndGet();
+                long count = winners.incrementAndGet();
                 context.forward(record);
+                if (count % WINNERS_PER_TURN == 0) {
+                    Thread.yield();
+                }
             }
         }
 
